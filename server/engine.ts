@@ -20,6 +20,7 @@ import { globMatcher } from './common/glob.ts'
 import { type Answer, type HttpRequest, plain } from './common/http.ts'
 import { GatewayWatch } from './gateway/routing/watch.ts'
 import { ChangeLog, resourceEdits } from './logs/changes.ts'
+import { MarkedSecrets } from './logs/marked-secrets.ts'
 import { OutageLog } from './logs/outages.ts'
 import { RequestLog } from './logs/requests.ts'
 import { Pipeline } from './pipeline.ts'
@@ -60,6 +61,7 @@ export class Engine {
   readonly requests = new RequestLog()
   readonly changes: ChangeLog
   readonly outages = new OutageLog()
+  readonly secrets: MarkedSecrets
   readonly gateways: GatewayWatch
   private readonly pipeline: Pipeline
   private readonly resourceManager: Handler<RouteCall>
@@ -77,6 +79,7 @@ export class Engine {
     this.clock = options.clock ?? new Clock()
     this.rules = new Rules(options.disabledRules)
     this.changes = new ChangeLog(types)
+    this.secrets = new MarkedSecrets(store)
     this.scenarios = scenariosAtStartUp(scenarios, options, store)
     this.cloud = new Cloud({
       store,
@@ -150,6 +153,7 @@ export class Engine {
     this.requests.clear(subscription)
     this.changes.clear(subscription)
     this.outages.clear(subscription)
+    if (!subscription) this.secrets.forgetUnstored()
     this.gateways.reset(subscription)
     this.followStoredClock()
     await this.store.flush()

@@ -18,5 +18,6 @@ function isOperation(key: string, { id, isFinished, action, resourceId, endsAt =
 export function isValidRow(table: string, key: string, value: unknown): boolean {
   if (table === RESOURCES_TABLE) return isObject(value) && isRecord(key, value)
   if (table === 'operations') return isObject(value) && isOperation(key, value)
+  if (table === 'secrets') return Array.isArray(value) && value.every((item) => typeof item === 'string')
   return table !== 'clock' || (typeof value === 'number' && Math.abs(value) < 8e15)
 }

@@ -13,6 +13,8 @@ const SECRETS_IN_TEXT = [
   // In a connection string, a password may hold spaces.
   /(;\s?(?:password|pwd)=)[^;"'\n]+/gi,
   new RegExp(String.raw`(${SETTING})[^;&\s"'<]+`, 'gi'),
+  // A command line's option, whose value is the next word.
+  /((?:^|\s)--?[\w.-]{0,40}(?:password|passphrase|pwd|secret|token|(?:api|access)[_-]?key) {1,9})(?:"[^"]*"|'[^']*'|[^\s"'-]\S*)/gi,
   /(:\/\/[^/\s:@]{1,200}:|:\/\/)[^/\s@]{1,500}(?=@)/g,
   /(\bBearer )[\w.~+/=-]{16,}/g,
   /(<key(?: [^<>]{0,200})?>)[^<]+/g,
@@ -21,7 +23,7 @@ const SECRETS_IN_TEXT = [
 
 /** Masks signatures, keys and passwords inside a URL, a connection string, a policy or a message. */
 export function maskText(text: string): string {
-  if (!/[=@<]|Bearer /.test(text)) return text
+  if (!/[=@<]|Bearer |(?:^|\s)-/.test(text)) return text
   return SECRETS_IN_TEXT.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text)
 }
 

@@ -48,7 +48,9 @@ function stored({ cloud }: Engine, { subscription, type = '*', id = '*' }: Resou
 export function listResources(engine: Engine, filter: ResourceFilter = {}): Resource[] {
   const { cloud } = engine
   return stored(engine, filter).map((resource) =>
-    maskSecrets(cloud.view(resource.id) ?? resource, cloud.core.types.get(idOf(resource.id).type).secrets),
+    engine.secrets.mask(
+      maskSecrets(cloud.view(resource.id) ?? resource, cloud.core.types.get(idOf(resource.id).type).secrets),
+    ),
   )
 }
 
@@ -61,7 +63,7 @@ export function summariseResources(engine: Engine, filter: ResourceFilter = {}):
       name,
       type,
       location: resource.location,
-      tags: maskSecrets(resource.tags),
+      tags: engine.secrets.mask(maskSecrets(resource.tags)),
       parent: parent?.id,
       references,
     }

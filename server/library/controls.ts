@@ -35,9 +35,9 @@ export function controlsOf(engine: Engine): Controls {
       },
     },
     resources: (filter?: ResourceFilter): Resource[] => listResources(engine, filter),
-    requests: (filter?: LogQuery): LoggedRequest[] => engine.requests.list(filter),
-    changes: (filter?: LogQuery): Change[] => engine.changes.list(filter),
-    outages: (filter?: LogQuery): Outage[] => engine.outages.list(filter),
+    requests: (filter?: LogQuery): LoggedRequest[] => engine.secrets.mask(engine.requests.list(filter)),
+    changes: (filter?: LogQuery): Change[] => engine.secrets.mask(engine.changes.list(filter)),
+    outages: (filter?: LogQuery): Outage[] => engine.secrets.mask(engine.outages.list(filter)),
     snapshot: (scope?: Scope): Snapshot => exportSnapshot(engine, scope?.subscription),
     async restore(snapshot: Snapshot | string, options?: ImportOptions): Promise<void> {
       await importSnapshot(engine, typeof snapshot === 'string' ? readSnapshot(snapshot) : snapshot, options)

@@ -6,6 +6,8 @@ import type { LogQuery } from '../../logs/query.ts'
 import { listResources, summariseResources } from '../resources.ts'
 import { described, fields, flag, integer, json, listOf, number, oneOf, record, SCOPE, text } from '../schemas.ts'
 
+/** A state may hold hundreds of certificates and keys. */
+const MAX_SECRETS_BYTES = 16 * 1024 * 1024
 const RESOURCE = record(
   { id: text(), name: text(), type: text(), location: text(), tags: json(), properties: json() },
   ['id'],
@@ -103,7 +105,21 @@ export function addInspectionRoutes(app: FastifyInstance, engine: Engine): void 
     app.get<{ Querystring: LogQuery }>(
       `/${name}`,
       described('Inspection', operationId, summary, listOf(entry), log),
-      ({ query }) => engine[name].list(query),
+      ({ query }) => engine.secrets.mask(engine[name].list(query)),
     )
   }
+  app.post<{ Body: { values: string[] } }>(
+    '/secrets',
+    {
+      ...described('Inspection', 'addSecrets', 'Mask these values in the resources and the logs', record({}), {
+        body: fields({ values: listOf(text()) }, ['values']),
+      }),
+      bodyLimit: MAX_SECRETS_BYTES,
+    },
+    async ({ body }) => {
+      engine.secrets.add(body.values)
+      await engine.cloud.core.store.flush()
+      return {}
+    },
+  )
 }
