@@ -3,11 +3,12 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createdAndPresent, existingKeys, outermost } from '../../server/cli/check/created.ts'
 import { errorOf, isNotFound, isRefusal, pathOf } from '../../server/cli/check/refusals.ts'
-import { hasOneAzurermConfiguration } from '../../server/cli/terraform/providers.ts'
+import { azurerm } from '../../server/cli/terraform/providers.ts'
 import { type Outcome, TerraformRunner } from '../../server/cli/terraform/runner.ts'
 import { managedInstances, readState, type State } from '../../server/cli/terraform/state.ts'
 import { stateLink } from '../../server/cli/wrapper/overrides.ts'
-import { applyChanges, clientEnvironment } from '../../server/edge/client-environment.ts'
+import { clientEnvironment } from '../../server/edge/client-environment.ts'
+import { applyChanges } from '../../server/edge/environment-changes.ts'
 import { type Emulator, type EmulatorOptions, startEmulator } from '../../server/emulator.ts'
 import { prepareFolder, type Source, type ToolOptions } from './folder.ts'
 
@@ -42,7 +43,7 @@ export class StepFailure extends Error {
   }
 }
 
-/** A copy of a configuration in a temporary folder, with an emulator and, where that is safe, a warm provider. */
+/** A copy of a configuration in a temporary folder, with an emulator and a warm provider. */
 export class Stack {
   private readonly before: Set<string>
   private readonly firstRequest: number
@@ -67,7 +68,7 @@ export class Stack {
       for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp()
     }
     try {
-      const { configuration, tools } = await prepareFolder(folder, source, options)
+      const { tools } = await prepareFolder(folder, source, options)
       const given = options.emulator ?? {}
       const emulator = 'engine' in given ? given : await startEmulator(given)
       if (emulator !== given) cleanUps.push(() => emulator.close())
@@ -77,7 +78,8 @@ export class Stack {
       const env = { ...applyChanges(base, await clientEnvironment({ url: emulator.url })), ...tools.env }
       const runner = new TerraformRunner(tools.program, folder, env, home)
       cleanUps.push(() => runner.close())
-      if (hasOneAzurermConfiguration(configuration)) await runner.keepWarm(tools.providers.azurerm)
+      const registry = options.program === 'tofu' ? 'registry.opentofu.org' : 'registry.terraform.io'
+      await runner.keepWarm([{ address: `${registry}/${azurerm}`, program: tools.providers.azurerm ?? '' }])
 
       const stack = new Stack(folder, emulator, runner, options, close)
       await stack.mustRun('init', ['init'])

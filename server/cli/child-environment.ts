@@ -1,4 +1,5 @@
-import { downloadVariables, type EnvironmentChanges } from '../edge/client-environment.ts'
+import { downloadVariables } from '../edge/client-environment.ts'
+import type { EnvironmentChanges } from '../edge/environment-changes.ts'
 import { defaultPort, type GuardFlags } from './options.ts'
 import { ensureStateDir, wrapperVariables } from './wrapper/environment.ts'
 import type { Allowances } from './wrapper/guards.ts'
@@ -29,5 +30,5 @@ export function guardedEnvironment(
   flags: GuardFlags,
 ): EnvironmentChanges {
   const download = downloadEnvironment(set.FAUXZURE_URL ?? '')
-  return { set: { ...set, ...wrapperVariables({ ...allowancesOf(flags), stateDir, download }) }, unset }
+  return { set: { ...set, ...wrapperVariables({ ...allowancesOf(flags), stateDir, imposed: set, download }) }, unset }
 }

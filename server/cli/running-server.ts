@@ -3,7 +3,8 @@ import type { ScenarioStatus } from '../behaviours/scenarios.ts'
 import { isScenarioFile, parseScenarioOption } from '../behaviours/settings.ts'
 import { UserError } from '../common/user-error.ts'
 import { type ControlClient, controlClient } from '../control/client.ts'
-import { type EnvironmentChanges, runningServerEnvironment } from '../edge/client-environment.ts'
+import { runningServerEnvironment } from '../edge/client-environment.ts'
+import type { EnvironmentChanges } from '../edge/environment-changes.ts'
 import type { EmulatorFlags } from './options.ts'
 
 /** An emulator for the length of one command. */

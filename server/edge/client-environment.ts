@@ -3,16 +3,10 @@ import { controlClient } from '../control/client.ts'
 import { azureCliProfile } from './azure-cli-profile.ts'
 import { caBundleVariables } from './ca-bundles.ts'
 import { loadCertificates } from './certificates.ts'
+import { type EnvironmentChanges, imposing } from './environment-changes.ts'
 import { DOWNLOAD_USER } from './forwarding.ts'
 import { DEFAULT_ACCOUNT, GUID } from './identity.ts'
 import { MANAGED_IDENTITY_PATH } from './sign-in.ts'
-
-/** What to do to an environment so that a process talks to the emulator and cannot talk to Azure. */
-export interface EnvironmentChanges {
-  set: Record<string, string>
-  /** Variables of the base environment that must go. None of them is in `set`. */
-  unset: string[]
-}
 
 export interface ClientOptions {
   /** The emulator's URL, such as `http://127.0.0.1:4580`. */
@@ -26,11 +20,6 @@ export interface ClientOptions {
 }
 
 const PROXY_VARIABLES = ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY']
-const HIDDEN =
-  /^(ARM_|AZURE_|AZURESUBSCRIPTION_|MSI_|IDENTITY_(ENDPOINT|HEADER|SERVER)|IMDS_|ACTIONS_ID_TOKEN_|TFC_AZURE_)|^((NO|ALL|FTP|HTTPS?|WSS?|GRPC|NO_GRPC|NPM_CONFIG(_HTTPS|_NO)?)_PROXY|SYSTEM_ACCESSTOKEN|SYSTEM_OIDCREQUESTURI|servicePrincipal(Id|Key)|idToken)$/i
-/** Settings that change what a provider does, and say nothing of who it is or where it calls. */
-const KEPT =
-  /^ARM_(PROVIDER_ENHANCED_VALIDATION\w*|SKIP_PROVIDER_REGISTRATION|RESOURCE_PROVIDER_REGISTRATIONS|\w+POINTZERO_BETA|STORAGE_USE_AZUREAD|FEATURES_\w+)$/
 
 async function ownAuthorities(): Promise<string[]> {
   const { localCa, customDomainCa } = await loadCertificates()
@@ -89,7 +78,7 @@ export async function clientEnvironment(options: ClientOptions): Promise<Environ
   // From Go 1.27, this makes SSL_CERT_FILE count on macOS and Windows too.
   if (process.platform !== 'linux')
     set.GODEBUG = [base.GODEBUG, 'x509sslcertoverrideplatform=1'].filter(Boolean).join(',')
-  return { set, unset: Object.keys(base).filter((name) => HIDDEN.test(name) && !KEPT.test(name) && !(name in set)) }
+  return imposing(set, base)
 }
 
 /** The same for an emulator in another process, whose CAs may be another user's or a container's. */
@@ -104,8 +93,4 @@ export async function runningServerEnvironment(
 /** Variables for `terraform init` alone: they let it download modules and providers from any host but Azure's. */
 export function downloadVariables(url: string): Record<string, string> {
   return inBothCases(PROXY_VARIABLES, url.replace('://', `://${DOWNLOAD_USER}@`))
-}
-
-export function applyChanges(base: NodeJS.ProcessEnv, { set, unset }: EnvironmentChanges): NodeJS.ProcessEnv {
-  return { ...Object.fromEntries(Object.entries(base).filter(([name]) => !unset.includes(name))), ...set }
 }

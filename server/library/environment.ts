@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { type TemporaryFolder, temporaryFolder } from '../cli/temporary-folder.ts'
+import { applyChanges } from '../edge/environment-changes.ts'
 import type { EnvironmentOptions } from './types.ts'
 
 /** The environments of one emulator's children. Terraform's private state lasts exactly as long as the cloud. */
 export class ChildEnvironments {
-  #temporaryFolder: string | undefined
+  #temporaryFolder: TemporaryFolder | undefined
 
   constructor(
     private readonly url: string,
@@ -17,7 +17,7 @@ export class ChildEnvironments {
     allowedProviders = [],
     allowProvisioners,
   }: EnvironmentOptions = {}): Promise<NodeJS.ProcessEnv> {
-    const { applyChanges, clientEnvironment } = await import('../edge/client-environment.ts')
+    const { clientEnvironment } = await import('../edge/client-environment.ts')
     const { guardedEnvironment, stateDirOf } = await import('../cli/child-environment.ts')
     const changes = await clientEnvironment({ url: this.url, subscriptionId: subscription })
     const guards = { allowProvider: [...allowedProviders], allowProvisioners: allowProvisioners || undefined }
@@ -27,12 +27,12 @@ export class ChildEnvironments {
   }
 
   close(): void {
-    if (this.#temporaryFolder) rmSync(this.#temporaryFolder, { recursive: true, force: true })
+    this.#temporaryFolder?.remove()
   }
 
   #folder(): string {
     if (this.stateDir) return this.stateDir
-    this.#temporaryFolder ??= mkdtempSync(join(tmpdir(), 'fauxzure-'))
-    return this.#temporaryFolder
+    this.#temporaryFolder ??= temporaryFolder()
+    return this.#temporaryFolder.path
   }
 }

@@ -4,7 +4,17 @@ import fs from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { packagePath } from '../../server/package-files.ts'
-import { check, commitAll, contentsOf, mockServer, project, start, userEnvironment, writeFiles } from './support.ts'
+import {
+  check,
+  commitAll,
+  contentsOf,
+  mockServer,
+  project,
+  start,
+  until,
+  userEnvironment,
+  writeFiles,
+} from './support.ts'
 
 const provider = 'provider "azurerm" {\n  features {}\n}\n'
 const group = (name = 'g', extra = '') =>
@@ -265,4 +275,13 @@ t.test('an interrupt leaves no process and no file', async (t) => {
     [processesUsing(run.temporary), fs.readdirSync(run.temporary), fs.readdirSync(run.cwd)],
     [[], [], ['main.tf']],
   )
+})
+
+t.test('a check that is killed leaves no folder for long', async (t) => {
+  const run = await startCheck(t, { 'main.tf': provider + group() })
+  await run.sees(/Running apply/, 'stderr')
+  t.equal(fs.readdirSync(run.temporary).length, 1)
+  run.child.kill('SIGKILL')
+  await until(() => processesUsing(run.temporary).length === 0)
+  t.strictSame(fs.readdirSync(run.temporary), [])
 })

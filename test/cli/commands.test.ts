@@ -3,8 +3,10 @@ import fs from 'node:fs'
 import { parseEnv } from 'node:util'
 import t from 'tap'
 import { builtInScenarios } from '../../scenarios/index.ts'
+import { cacheFolder } from '../../server/cli/cache-folder.ts'
 import { formatEnvironment } from '../../server/cli/commands/env.ts'
 import { trustCommand } from '../../server/cli/commands/trust.ts'
+import { describeFailure } from '../../server/cli/messages.ts'
 import { localCaFile } from '../../server/edge/certificates.ts'
 import { cliPath, fauxzure, mockServer, project, runScript, serve, start, userEnvironment } from './support.ts'
 
@@ -97,6 +99,13 @@ t.test('each mistake gets one line', async (t) => {
     code: 127,
     stderr: 'fauxzure: no-such-program was not found.\n',
   })
+})
+
+t.test('a folder that cannot be written is answered with the setting that moves it', async (t) => {
+  const denied = (path) => Object.assign(new Error(`EACCES: ${path}`), { code: 'EACCES', syscall: 'mkdir', path })
+  t.match(describeFailure(denied('.fauxzure/terraform')), /EACCES.* --state\.$/)
+  t.match(describeFailure(denied(cacheFolder('shims'))), /EACCES.* FAUXZURE_CACHE_DIR\.$/)
+  t.equal(describeFailure(denied('main.tf')), 'EACCES: main.tf')
 })
 
 t.test('a running server: scenario, run and env', async (t) => {

@@ -2,7 +2,6 @@ import fs from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { loadConfiguration } from '../../server/cli/terraform/configuration.ts'
-import { hasOneAzurermConfiguration } from '../../server/cli/terraform/providers.ts'
 import { guardProviders, guardSideEffects } from '../../server/cli/wrapper/guards.ts'
 import { commitAll, mockServer, project, runScript, writeFiles } from './support.ts'
 
@@ -11,7 +10,7 @@ const provisioner = (marker) =>
 const requires = (entry) => `terraform {\n required_providers {\n ${entry}\n }\n}\n`
 
 function objection(t, files, allowances = {}) {
-  const configuration = loadConfiguration(project(t, files), { testFolder: 'tests' })
+  const configuration = loadConfiguration(project(t, files), { testFolder: 'tests', isTofu: () => true })
   try {
     for (const guard of [guardProviders, guardSideEffects])
       guard(configuration, { allowedProviders: [], allowProvisioners: false, ...allowances })
@@ -82,15 +81,6 @@ t.test('an archive that a data source writes is stopped as early as a plan', asy
     project(t, { 'main.tf': 'data "archive_file" "a" { output_path = "/srv/a.zip" }' }),
   )
   t.throws(() => guardProviders(configuration, { allowedProviders: [] }), /--allow-provider archive/)
-})
-
-t.test('a provider is kept warm only when it has one configuration', async (t) => {
-  const isSafe = (files) => hasOneAzurermConfiguration(loadConfiguration(project(t, files)))
-  const one = 'provider "azurerm" {}\n'
-  t.equal(isSafe({ 'main.tf': `${one}provider "random" { alias = "b" }` }), true)
-  t.equal(isSafe({ 'main.tf': `${one}provider "azurerm" { alias = "b" }` }), false)
-  t.equal(isSafe({ 'main.tf': 'module "m" { source = "./m" }', 'm/main.tf': one }), false)
-  t.equal(isSafe({ 'main.tf': `${one}module "m" { source = "not/yet/downloaded" }` }), false)
 })
 
 t.test('Terraform is stopped before a provisioner in a downloaded module, until the flag allows it', async (t) => {

@@ -1,10 +1,8 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: HCL has interpolations of its own
 import fs from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import fc from 'fast-check'
 import t from 'tap'
 import { Mirror } from '../../server/cli/wrapper/mirror.ts'
-import { PrivateFolder } from '../../server/cli/wrapper/private-folder.ts'
 import { contentsOf, project, runScript } from './support.ts'
 
 t.test('the mirror hides state, and no configuration that is named after it', async (t) => {
@@ -12,7 +10,7 @@ t.test('the mirror hides state, and no configuration that is named after it', as
   const hidden = ['prod.tfstate', 'terraform.tfstate.backup', 'terraform.tfstate.json', 'terraform.tfstate.d/a']
   const folder = project(t, Object.fromEntries([...shown, ...hidden].map((name) => [name, ''])))
   const mirror = new Mirror(join(folder, '../mirror'))
-  mirror.sync({ folders: [folder], writable: [], additions: new Map() })
+  mirror.sync({ folders: [folder], additions: new Map() })
   t.strictSame(fs.readdirSync(mirror.pathOf(folder)), shown)
 })
 
@@ -51,40 +49,12 @@ t.test('a path that only Terraform can work out cannot leave the mirror, until t
   t.strictSame(JSON.parse(stdout), {
     own: 'own',
     '../module/new': '../module/new',
-    '../beside/kubeconfig': `.fauxzure/files${folder}/beside/kubeconfig`,
+    '../beside/kubeconfig': '../beside/kubeconfig',
     [temporary]: temporary,
   })
   t.match((await run('terraform plan -no-color', [absolute])).stdout, `= ".fauxzure/files${absolute}"`)
   await run(apply, ['../beside/kubeconfig'], ['--allow-provider', 'local'])
   t.equal(fs.readFileSync(join(folder, 'beside/kubeconfig'), 'utf8'), 'emulated')
-})
-
-t.test('what the local and archive providers write stays in the mirror', async (t) => {
-  const targets = ['kubeconfig', 'out/old.txt', 'out/new.txt', '../build/app.zip']
-  const main = `resource "local_file" "a" { filename = "kubeconfig" }
-    resource "local_file" "b" { filename = "\${path.module}/out/\${each.key}.txt" }
-    data "archive_file" "c" { output_path = "\${path.root}/../build/app.zip" }`
-  const folder = project(t, {
-    'infra/main.tf': main,
-    'infra/kubeconfig': 'real',
-    'infra/out/old.txt': 'real',
-    'build/app.zip': 'real',
-  })
-  const before = contentsOf(folder)
-  const place = new PrivateFolder({
-    folder: join(folder, 'infra'),
-    stateDir: join(folder, '.fauxzure'),
-    mirrorHome: join(folder, '../mirror'),
-    allowances: { allowedProviders: [] },
-  })
-  place.sync(place.load())
-  for (const path of targets) fs.writeFileSync(join(place.mirrored, path), 'emulated')
-  place.sync(place.load())
-  t.strictSame(contentsOf(folder), before)
-  t.strictSame(
-    targets.map((path) => fs.readFileSync(join(place.mirrored, path), 'utf8')),
-    targets.map(() => 'emulated'),
-  )
 })
 
 t.test('after any edits, the mirror shows the folder as it is and has not changed it', async (t) => {
@@ -93,7 +63,7 @@ t.test('after any edits, the mirror shows the folder as it is and has not change
     path,
     action: fc.constantFrom('file', 'link', 'remove'),
     own: path,
-    copied: fc.option(path),
+    opened: fc.option(path),
   })
   const filesIn = (folder) =>
     fs.readdirSync(folder).flatMap((name) => {
@@ -108,7 +78,7 @@ t.test('after any edits, the mirror shows the folder as it is and has not change
     const folder = join(base, `case${count++}`)
     const mirror = new Mirror(join(base, 'mirror'))
     fs.mkdirSync(folder)
-    for (const [index, { path, action, own, copied }] of steps.entries()) {
+    for (const [index, { path, action, own, opened }] of steps.entries()) {
       const names = path.split('/')
       for (const depth of names.keys()) {
         const above = join(folder, ...names.slice(0, depth + 1))
@@ -119,11 +89,8 @@ t.test('after any edits, the mirror shows the folder as it is and has not change
       if (action === 'file') fs.writeFileSync(join(folder, path), 'x'.repeat(index + 1))
       if (action === 'link') fs.symlinkSync(join(base, 'target'), join(folder, path))
       const before = [contentsOf(folder), contentsOf(join(base, 'target'))]
-      mirror.sync({
-        folders: [folder, join(folder, own)],
-        writable: copied ? [join(folder, copied)] : [],
-        additions: new Map(),
-      })
+      mirror.sync({ folders: [folder, join(folder, own)], additions: new Map() })
+      if (opened) mirror.openTree(mirror.pathOf(join(folder, opened)))
       const after = [contentsOf(folder), contentsOf(join(base, 'target'))]
       if (
         JSON.stringify(before) !== JSON.stringify(after) ||
@@ -136,3 +103,50 @@ t.test('after any edits, the mirror shows the folder as it is and has not change
   })
   t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 60 }))
 })
+
+t.test(
+  'whatever links a path leads through, a write or a delete after claiming it changes no file of the user',
+  async (t) => {
+    const folder = project(t, {
+      'infra/file': 'real',
+      'app/file': 'real',
+      'app/.git/file': 'real',
+      '../far/file': 'real',
+    })
+    const links = {
+      'infra/up': '..',
+      'infra/near': '../app',
+      'infra/far': join(folder, '../far'),
+      'infra/link': '../app/file',
+      'infra/dangling': '../app/absent',
+      'app/link': '../infra/link',
+      'app/near': '../infra/far',
+    }
+    for (const [path, target] of Object.entries(links)) fs.symlinkSync(target, join(folder, path))
+    const theirs = () => [contentsOf(folder), contentsOf(join(folder, '../far'))]
+    const before = theirs()
+    const folders = fc.array(fc.constantFrom('up', 'near', 'far', 'app', 'infra', '.git', 'new', '..'), {
+      maxLength: 3,
+    })
+    const write = fc.tuple(folders, fc.constantFrom('file', 'link', 'dangling', 'absent'), fc.boolean())
+    let count = 0
+    const property = fc.property(fc.array(write, { maxLength: 5 }), (writes) => {
+      const mirror = new Mirror(join(folder, `../mirror${count++}`))
+      for (const [names, file, isDelete] of writes) {
+        const contents = { folders: [join(folder, 'infra')], additions: new Map() }
+        mirror.sync(contents)
+        const asked = [mirror.pathOf(join(folder, 'infra')), ...names, file].join('/')
+        const { path, isPrivate } = mirror.claim(asked)
+        if (!isPrivate) return false
+        fs.mkdirSync(dirname(path), { recursive: true })
+        if (!fs.existsSync(asked.replace(/[^/]*$/, ''))) continue
+        if (isDelete) fs.rmSync(asked, { force: true })
+        else fs.writeFileSync(asked, 'emulated')
+        mirror.sync(contents)
+        if (!isDelete && fs.readFileSync(asked, 'utf8') !== 'emulated') return false
+      }
+      return JSON.stringify(theirs()) === JSON.stringify(before)
+    })
+    t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 80 }))
+  },
+)

@@ -124,10 +124,25 @@ t.test('-state, saved plans and state push', async (t) => {
   execFileSync(program, ['plan', '-out=real.plan'], { cwd: folder, env })
   const script = `terraform apply -auto-approve -state ${folder}/prod.tfstate -backup=${folder}/old -var value=a >/dev/null
     terraform output -state=prod.tfstate -raw value
-    terraform plan -out=tfplan -var value=b >/dev/null; terraform show -json tfplan >/dev/null; terraform apply ./tfplan >/dev/null
+    terraform plan -out=tfplan -var value=b >/dev/null; terraform show -json tfplan >/dev/null; terraform apply ./tfplan >/dev/null; rm tfplan
     terraform output -raw value
     for command in "apply real.plan" "show terraform.tfstate real.plan" "state push -force terraform.tfstate"; do terraform $command || printf ' refused'; done`
   await succeeds(t, folder, script, /^ab refused refused refused$/)
+})
+
+t.test('the file of a saved plan can be moved and removed, replaces no other, and is of no use outside', async (t) => {
+  const folder = project(t, { 'main.tf': main, 'real.plan': 'theirs' })
+  const script = `terraform plan -out=real.plan -var value=a >/dev/null; terraform apply real.plan >/dev/null; terraform output -raw value
+    terraform plan -out=tfplan -var value=b >/dev/null; mv tfplan moved; terraform apply moved >/dev/null; terraform output -raw value`
+  t.hasStrict(await runScript(folder, script), { code: 0, stdout: 'ab' })
+  t.equal(fs.readFileSync(join(folder, 'real.plan'), 'utf8'), 'theirs')
+  const { program, env } = await toolchain()
+  t.throws(() => execFileSync(program, ['apply', 'moved'], { cwd: folder, env, stdio: 'pipe' }), /Failed to load/)
+})
+
+t.test('a variable file may be a pipe', async (t) => {
+  const script = `bash -c "terraform apply -auto-approve -var-file=<(echo 'value = 7')" >/dev/null; terraform output -raw value`
+  await succeeds(t, project(t, { 'main.tf': main }), script, /^7$/)
 })
 
 t.test('terraform_remote_state reads private states only, also inside a module', async (t) => {

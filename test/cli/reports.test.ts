@@ -11,6 +11,7 @@ import { Secrets } from '../../server/cli/check/secrets.ts'
 import { scenarioOption } from '../../server/cli/check/sweep.ts'
 import { explainWait } from '../../server/cli/check/waiting.ts'
 import { attributeChanges } from '../../server/cli/terraform/plan.ts'
+import { sensitiveInState } from '../../server/cli/terraform/sensitive.ts'
 import { createEngine } from '../../server/engine.ts'
 
 function reportWith(text, kind = 'refusal') {
@@ -81,10 +82,11 @@ t.test('what the state marks as sensitive is masked wherever it is repeated', as
     { type: 'get_attr', value: 'keys' },
     { type: 'index', value: { value: 0, type: 'number' } },
   ]
-  secrets.learnState({
+  const state = {
     outputs: {},
     resources: [{ instances: [{ attributes: { keys: ['Hunter"2', 'public'] }, sensitive_attributes: [path] }] }],
-  })
+  }
+  secrets.add(sensitiveInState(state))
   t.strictSame(secrets.mask({ cause: 'Hunter"2, "Hunter\\"2", public, ?sig=abc' }), {
     cause: '***, "***", public, ?sig=***',
   })

@@ -108,3 +108,17 @@ export async function check(cwd, args: string[] = [], tools = {}) {
   const { code, stdout } = await fauxzure(['check', '--json', ...args], { cwd, env: await userEnvironment(cwd, tools) })
   return { ...JSON.parse(stdout), code }
 }
+
+/** Waits for something that another process does. The test's own time limit ends a wait in vain. */
+export async function until(isDone: () => boolean) {
+  while (!isDone()) await new Promise((resolve) => setTimeout(resolve, 50))
+}
+
+export const azureGroup = `provider "azurerm" {
+  features {}
+}
+resource "azurerm_resource_group" "g" {
+  name     = "g"
+  location = "westeurope"
+}
+`

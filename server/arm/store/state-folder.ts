@@ -17,6 +17,11 @@ export function createStateFolder(folder: string): void {
   if (readdirSync(folder).length === 0) writeFileSync(join(folder, '.gitignore'), '*\n')
 }
 
+export function unusableStateFolder(folder: string, error: unknown): UserError {
+  const cause = (error as Error).message
+  return new UserError(`Fauxzure cannot keep its state in ${folder}: ${cause}. Name another folder with --state.`)
+}
+
 function toEntry({ table, key, after }: Edit): JournalEntry {
   return after === undefined ? [table, key] : [table, key, after]
 }
@@ -52,8 +57,7 @@ export class StateFolder {
       else this.database.write()
     } catch (error) {
       this.lock?.release()
-      if (error instanceof UserError) throw error
-      throw new UserError(`Fauxzure cannot keep its state in ${folder}: ${(error as Error).message}.`)
+      throw error instanceof UserError ? error : unusableStateFolder(folder, error)
     }
   }
 

@@ -5,9 +5,10 @@ import { allowancesOf } from '../child-environment.ts'
 import { type Given, readGiven } from '../given/read.ts'
 import { loadConfiguration } from '../terraform/configuration.ts'
 import { flagsFromEnvironment } from '../wrapper/arguments.ts'
+import type { Program } from '../wrapper/programs.ts'
 import { theirDataFolder } from '../wrapper/settings.ts'
 import { PrivateStates } from '../wrapper/states.ts'
-import { type Context, createContext, type Surroundings } from './context.ts'
+import { type Context, chooseProgram, createContext, type Surroundings } from './context.ts'
 import { type CheckFlags, reproduction } from './flags.ts'
 import { LifeCycle, WarmProviderLost } from './life-cycle.ts'
 import { oldVersion } from './old-version.ts'
@@ -24,16 +25,19 @@ export class Check {
   private readonly subject: Subject
   private readonly context: Context
   private readonly given: Given[]
+  private readonly program: Program
 
   constructor(
     private readonly report: Report,
     private readonly flags: CheckFlags,
     private readonly surroundings: Surroundings,
   ) {
-    const inputs = resolveInputs([...flagsFromEnvironment('apply', 'var', 'var-file'), ...flags.inputs], report.folder)
+    const ownInputs = resolveInputs(flags.inputs, report.folder)
+    this.program = chooseProgram(flags, report.folder)
+    const inputs = [...resolveInputs(flagsFromEnvironment('apply', 'var', 'var-file'), report.folder), ...ownInputs]
     this.subject = this.subjectAt(report.folder, inputs, report.folder, theirDataFolder())
     this.given = flags.given.map(readGiven)
-    this.context = createContext(surroundings, flags, this.given, this.subject.workspace)
+    this.context = createContext(surroundings, flags, this.program, this.given, this.subject.workspace)
   }
 
   async run(): Promise<void> {
@@ -71,18 +75,21 @@ export class Check {
       folder,
       stateDir: home,
       allowances: allowancesOf(this.flags),
+      program: this.program,
       mirrorHome: mkdtempSync(join(home, 'first-')),
       theirDataFolder: dataFolder,
     }
-    const subject = new Subject(options, inputs, shownAs)
-    this.surroundings.secrets.learnVariables(inputs, subject.configuration)
-    return subject
+    return new Subject(options, inputs, shownAs)
   }
 
   private prepare(): Promise<Prepared> {
     const { subject, flags, context } = this
     const other = (folder: string, inputs: Inputs, shownAs: string): Subject =>
-      this.subjectAt(folder, declaredInputs(inputs, loadConfiguration(folder)), shownAs)
+      this.subjectAt(
+        folder,
+        declaredInputs(inputs, loadConfiguration(folder, { isTofu: () => this.program.isTofu() })),
+        shownAs,
+      )
     const old =
       flags.from === undefined ? undefined : oldVersion(flags.from, subject.folder, subject.inputs, context.home)
     return setUp(context, {
@@ -95,7 +102,7 @@ export class Check {
     })
   }
 
-  /** One life cycle on a fresh emulator. If the warm provider ends, the whole of it is repeated without one. */
+  /** One life cycle on a fresh emulator. If a warm provider ends, the whole of it is repeated with new ones for each command. */
   private async live(prepared: Prepared, options: TrialOptions, destroy: boolean): Promise<LifeCycle> {
     const { subject, context, flags } = this
     const lifeOptions = {
@@ -116,7 +123,7 @@ export class Check {
     } catch (error) {
       if (!(error instanceof WarmProviderLost)) throw error
       context.progress.say(
-        `${options.label ?? ''}The provider process ended. Starting again, with Terraform running it.`,
+        `${options.label ?? ''}The provider process ended. Starting again, with a new one for each command.`,
       )
       return this.live(prepared, { ...options, cold: true }, destroy)
     }

@@ -1,9 +1,10 @@
 import { UserError } from '../../common/user-error.ts'
 import type { EmulatorOptions } from '../../emulator.ts'
 import { emulatorOptions } from '../emulator-options.ts'
+import { isFolder } from '../files.ts'
 import { type Given, subscriptionOf } from '../given/read.ts'
 import { flagsFromEnvironment, formatFlag } from '../wrapper/arguments.ts'
-import { findProgram, requireProgram } from '../wrapper/programs.ts'
+import { notInstalled, Program, withoutStandIns } from '../wrapper/programs.ts'
 import { isWorkspaceName } from '../wrapper/states.ts'
 import type { CheckFlags } from './flags.ts'
 import type { Progress } from './progress.ts'
@@ -21,21 +22,28 @@ export interface Surroundings {
 
 /** What all the runs of one `check` share. */
 export interface Context extends Surroundings {
-  program: string
+  program: Program
   emulator: EmulatorOptions
   workspace: string
   subscriptionId: string | undefined
   initFlags: string[]
 }
 
-function programFor({ tofu }: CheckFlags): string {
-  if (tofu) return requireProgram('tofu')
-  return findProgram('terraform') ?? findProgram('tofu') ?? requireProgram('terraform')
+/** The program that the user's own call would start in a folder. What their version manager would set is set. */
+export function chooseProgram({ tofu }: CheckFlags, folder: string): Program {
+  if (!isFolder(folder)) throw new UserError(`There is no folder ${folder}.`)
+  // Under `run` or `env`, a version manager would hand the call back to the wrapper.
+  process.env.PATH = withoutStandIns(process.env.PATH)
+  const program = (tofu ? undefined : Program.find('terraform', folder)) ?? Program.find('tofu', folder)
+  if (!program) throw notInstalled(tofu ? 'tofu' : 'terraform')
+  Object.assign(process.env, program.variables)
+  return program
 }
 
 export function createContext(
   surroundings: Surroundings,
   flags: CheckFlags,
+  program: Program,
   given: readonly Given[],
   selectedWorkspace: string,
 ): Context {
@@ -43,7 +51,7 @@ export function createContext(
   if (!isWorkspaceName(workspace)) throw new UserError('The name of the Terraform workspace is not valid.')
   return {
     ...surroundings,
-    program: programFor(flags),
+    program,
     emulator: { ...emulatorOptions(flags), onNotice: (line: string): void => surroundings.progress.say(line) },
     workspace,
     subscriptionId: subscriptionOf(given),

@@ -43,6 +43,13 @@ export function plannedCount(events: readonly TerraformEvent[]): number {
   return events.filter(acts).length
 }
 
+/** Throws unless a command that succeeded has left what a verdict rests on. Silence must not pass for "no changes". */
+export function requireSummary(command: string, events: readonly TerraformEvent[], hasState: boolean): void {
+  if (!events.some(({ type }) => type === 'change_summary'))
+    throw new UserError(`The ${command} succeeded, but its output is in a form that Fauxzure cannot read.`)
+  if (!hasState && plannedCount(events) > 0) throw new UserError(`The ${command} succeeded, but it left no state.`)
+}
+
 /** The error on one line, without the resource's ID, which the address says better, or its body, which may hold secrets. */
 export function textOf({ summary, detail = '' }: Diagnostic): string {
   const text =

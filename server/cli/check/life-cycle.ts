@@ -1,4 +1,5 @@
 import { pendingChanges } from '../terraform/plan.ts'
+import { sensitiveInPlan } from '../terraform/sensitive.ts'
 import { listChanges } from './changes.ts'
 import { existingKeys } from './created.ts'
 import { explainDrift } from './drift.ts'
@@ -28,7 +29,7 @@ interface PhaseResult {
   skipped?: boolean
 }
 
-/** Thrown when the warm provider ended, so that the life cycle starts again with Terraform running the provider. */
+/** Thrown when a warm provider ended, so that the life cycle starts again with new ones for each command. */
 export class WarmProviderLost extends Error {}
 
 /** One configuration's life on one emulator: apply, empty plan, update, destroy. */
@@ -78,7 +79,7 @@ export class LifeCycle {
   }
 
   private judge(phase: PhaseName, run: Execution, before?: ReadonlySet<string>): Finding[] {
-    if (run.crashed && !run.aborted) throw new WarmProviderLost()
+    if (run.crashed && !run.aborted && !this.trial.options.cold) throw new WarmProviderLost()
     if (run.code !== 0) this.failedIn = phase
     const outages = phase === 'destroy' || run.code !== 0 ? [] : outageFindings(this.trial, phase, run)
     const findings = [...explain(this.trial, phase, run), ...outages]
@@ -109,6 +110,7 @@ export class LifeCycle {
     if (run.code !== 0 || plannedCount(run.events) === 0) return findings
     const shown = await this.trial.execute(['show', '-json', planFile])
     if (shown.code !== 0) return this.judge(phase, { ...shown, events: [], requests: [], outages: [] })
+    this.trial.context.secrets.add(sensitiveInPlan(JSON.parse(shown.stdout)))
     for (const change of pendingChanges(shown.stdout)) findings.push(await explainDrift(this.trial, phase, change))
     return findings
   }

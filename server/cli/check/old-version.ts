@@ -3,7 +3,8 @@ import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync } from 'node:f
 import { join, relative, sep } from 'node:path'
 import { UserError } from '../../common/user-error.ts'
 import { isFolder, linkFolder } from '../files.ts'
-import { autoVariableFile, type Inputs, inputsInTree } from './variables.ts'
+import { autoVariableFile } from '../terraform/sensitive.ts'
+import { type Inputs, inputsInTree } from './variables.ts'
 
 function git(folder: string, args: string[], env: NodeJS.ProcessEnv = {}): string | undefined {
   const { status, stdout } = spawnSync('git', args, { cwd: folder, env: { ...process.env, ...env }, encoding: 'utf8' })

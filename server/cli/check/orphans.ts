@@ -1,6 +1,5 @@
 import { join } from 'shlex'
 import { isWithin, same } from '../../arm/ids.ts'
-import { isTofu } from '../wrapper/programs.ts'
 import { fullText, mentions, requestBehind, scenariosAround } from './causes.ts'
 import { createdAndPresent } from './created.ts'
 import { errorsIn } from './events.ts'
@@ -11,7 +10,7 @@ import type { Execution, Trial } from './trial.ts'
 const gaveUp = 'Azure created it although Terraform gave up, so the next apply fails with "already exists".'
 
 function orphan(trial: Trial, phase: PhaseName, address: string | undefined, id: string, cause: string): Finding {
-  const program = isTofu(trial.context.program) ? 'tofu' : 'terraform'
+  const program = trial.context.program.isTofu() ? 'tofu' : 'terraform'
   const wayOut = `Import it: ${join([program, 'import', address ?? 'ADDRESS', id])}`
   const scenarios = scenariosAround(trial.requests, id)
   return {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { applyChanges } from '../../edge/client-environment.ts'
+import { applyChanges } from '../../edge/environment-changes.ts'
 import { guardedEnvironment } from '../child-environment.ts'
 import { readText, writeText } from '../files.ts'
 import type { GuardFlags } from '../options.ts'
@@ -40,6 +40,7 @@ async function environmentOf(trial: Trial, guards: GuardFlags): Promise<NodeJS.P
 /** Runs the user's own command against the applied configuration. */
 export async function runSmokeTest(trial: Trial, { command, guards }: SmokeTest): Promise<Finding[]> {
   const firstRequest = trial.requests.length
+  trial.engine.secrets.add(trial.context.secrets.values())
   const env = await environmentOf(trial, guards)
   const [shell, flags] = process.platform === 'win32' ? ['cmd.exe', ['/d', '/s', '/c']] : ['/bin/sh', ['-c']]
   const { child, ended, stop } = startTethered(shell, [...flags, command], { env })

@@ -1,12 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { UserError } from '../../common/user-error.ts'
-import { isFolder, isInside } from '../files.ts'
+import { isInside } from '../files.ts'
 import { type Configuration, declarations } from '../terraform/configuration.ts'
-import { azurerm, hasOneAzurermConfiguration, normaliseSource } from '../terraform/providers.ts'
 import { guardProviders, guardSideEffects } from '../wrapper/guards.ts'
 import { PrivateFolder, type PrivateFolderOptions } from '../wrapper/private-folder.ts'
-import { lockedVersions, lockFileName } from '../wrapper/seeding.ts'
 import type { Finding } from './report.ts'
 import type { Inputs } from './variables.ts'
 
@@ -24,7 +21,9 @@ export class Subject {
   ) {
     this.place = new PrivateFolder(options)
     this.configuration = this.place.load()
-    if (this.configuration.root.blocks.length === 0) throw new UserError(`There are no Terraform files in ${shownAs}.`)
+    const { blocks, ignoredFiles } = this.configuration.root
+    const advice = ignoredFiles.length > 0 ? ' Its .tofu files need --tofu.' : ''
+    if (blocks.length === 0) throw new UserError(`There are no Terraform files in ${shownAs}.${advice}`)
     this.guard()
   }
 
@@ -47,26 +46,6 @@ export class Subject {
     this.configuration = this.place.load()
     this.guard()
     this.initialised = true
-  }
-
-  /** The installed azurerm program, if one process of it can serve this configuration. */
-  warmableProvider(): string | undefined {
-    const { dataFolder } = this.place
-    const locked = [...lockedVersions(join(dataFolder, lockFileName))].filter(
-      ([address]) => normaliseSource(address) === azurerm,
-    )
-    const folder = locked.length === 1 ? join(dataFolder, 'providers', ...locked.flat()) : ''
-    if (!isFolder(folder) || !hasOneAzurermConfiguration(this.configuration)) return undefined
-    const platforms = readdirSync(folder)
-      .map((name) => join(folder, name))
-      .filter(isFolder)
-    return platforms
-      .flatMap((platform) =>
-        readdirSync(platform)
-          .filter((name) => name.startsWith('terraform-provider-'))
-          .map((name) => join(platform, name)),
-      )
-      .find(existsSync)
   }
 
   /** A path that Terraform gave from the root module, as the user would write it. */

@@ -1,22 +1,33 @@
-import { mkdtempSync } from 'node:fs'
+import { existsSync, mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseId } from '../../arm/ids.ts'
 import type { Tables } from '../../arm/store/state-format.ts'
-import { applyChanges, clientEnvironment, type EnvironmentChanges } from '../../edge/client-environment.ts'
+import { clientEnvironment } from '../../edge/client-environment.ts'
+import { applyChanges, type EnvironmentChanges } from '../../edge/environment-changes.ts'
 import { type Emulator, startEmulator } from '../../emulator.ts'
 import type { Engine } from '../../engine.ts'
 import type { Outage } from '../../logs/outages.ts'
 import type { LoggedRequest } from '../../logs/requests.ts'
 import { downloadEnvironment } from '../child-environment.ts'
 import { writeText } from '../files.ts'
+import type { InstalledProvider } from '../providers/installed.ts'
+import { azurerm } from '../terraform/providers.ts'
 import { type Outcome, TerraformRunner } from '../terraform/runner.ts'
+import {
+  marksAnything,
+  planPatienceMs,
+  sensitiveInPlan,
+  sensitiveInState,
+  sensitiveInVariables,
+} from '../terraform/sensitive.ts'
 import { type Instance, managedInstances, readState, type State } from '../terraform/state.ts'
 import { formatFlag } from '../wrapper/arguments.ts'
+import { hostedProviders } from '../wrapper/hosted-providers.ts'
 import type { PrivateFolder } from '../wrapper/private-folder.ts'
 import { isGuardVariable } from '../wrapper/settings.ts'
 import { stateFileName } from '../wrapper/states.ts'
 import type { Context } from './context.ts'
-import { initFailure, parseEvent, type TerraformEvent } from './events.ts'
+import { initFailure, parseEvent, requireSummary, type TerraformEvent } from './events.ts'
 import type { Subject } from './subject.ts'
 import { explainWait, fixedWait } from './waiting.ts'
 
@@ -34,7 +45,7 @@ export interface TrialOptions {
   /** Stands in front of progress lines. */
   label?: string
   deadlineSeconds?: number | undefined
-  /** Let Terraform start the provider itself. */
+  /** Start the providers anew for each command, so that a crash cannot come from their long life. */
   cold?: boolean
   onWaiting?: (() => void) | undefined
 }
@@ -112,7 +123,7 @@ export class Trial {
 
   /** Moves on to a configuration, with a mirror and a state of its own. Initialises it, if no trial has yet. */
   async enter(subject: Subject): Promise<void> {
-    const { program, home, workspace } = this.context
+    const { program, home, workspace, secrets } = this.context
     await this.current?.runner.close()
     const folder = mkdtempSync(join(home, 'run-'))
     const place = subject.placeAt(folder, join(folder, 'state'))
@@ -123,12 +134,18 @@ export class Trial {
     const unset = [...Object.keys(process.env).filter(isGuardVariable), 'TF_LOG_PATH']
     const base = applyChanges(process.env, { set: { TF_WORKSPACE: workspace }, unset })
     const changes = await this.clientEnvironment()
-    const runner = new TerraformRunner(program, place.mirrored, applyChanges(base, changes), home)
+    const env = applyChanges(base, changes)
+    const runner = new TerraformRunner(program.path, place.mirrored, env, home)
     this.current = { subject, runner, stateFile }
 
-    if (!subject.initialised) await this.initialise(place)
-    this.context.secrets.learnVariables(subject.inputs, subject.configuration)
-    if (!this.options.cold) await runner.keepWarm(subject.warmableProvider())
+    if (!subject.initialised) {
+      await this.initialise(place)
+      const { configuration, inputs } = subject
+      secrets.add(sensitiveInVariables({ program: program.path, env }, configuration, place.mirrored, inputs))
+    }
+    const keptWarm = ({ source, program }: InstalledProvider): string | undefined =>
+      source === azurerm ? program : undefined
+    await runner.keepWarm(hostedProviders(place, subject.configuration, keptWarm))
   }
 
   /** Runs a command that takes variables and reports in JSON. */
@@ -146,11 +163,14 @@ export class Trial {
         this.follow(event, firstRequest)
       },
     )
-    if (command !== 'plan' && !outcome.aborted) this.context.secrets.learnState(this.state())
-    return { ...outcome, events, requests: this.requests.slice(firstRequest), outages: outagesSince() }
+    const execution = { ...outcome, events, requests: this.requests.slice(firstRequest), outages: outagesSince() }
+    if (outcome.code === 0) requireSummary(command, events, command === 'plan' || existsSync(this.stateFile))
+    await this.learnSecrets(outcome)
+    return execution
   }
 
-  execute(args: string[], onLine?: (line: string) => void): Promise<Outcome> {
+  async execute(args: string[], onLine?: (line: string) => void): Promise<Outcome> {
+    if (this.options.cold) await this.entered().runner.close()
     return this.withinDeadline((signal) => this.entered().runner.run(args, { onLine, signal }))
   }
 
@@ -165,10 +185,24 @@ export class Trial {
     return outcome
   }
 
+  /** What a failed command sent last is in no state, so a plan must tell. A sweep's rows have the first run's. */
+  private async learnSecrets({ code, aborted }: Outcome): Promise<void> {
+    const { runner, subject, stateFile } = this.entered()
+    const { secrets } = this.context
+    if (!aborted) secrets.add(sensitiveInState(this.state()))
+    if (code === 0 || this.options.label || (secrets.isEmpty && !marksAnything(subject.configuration))) return
+    const plan = `${stateFile}.secrets`
+    const signal = AbortSignal.any([this.context.signal, AbortSignal.timeout(planPatienceMs)])
+    const flags = ['-refresh=false', '-lock=false', `-out=${plan}`, ...subject.inputs.map(formatFlag)]
+    await runner.run(['plan', ...flags], { signal, skipValidation: true })
+    const shown = await runner.run(['show', '-json', plan], { signal })
+    if (shown.code === 0) secrets.add(sensitiveInPlan(JSON.parse(shown.stdout)))
+  }
+
   private async initialise(place: PrivateFolder): Promise<void> {
-    const { program, initFlags, signal } = this.context
+    const { initFlags, signal } = this.context
     const { subject, runner } = this.entered()
-    const flags = initFlags.length > 0 ? initFlags : place.offlineFlags(subject.configuration, program)
+    const flags = initFlags.length > 0 ? initFlags : place.offlineFlags(subject.configuration)
     const env = downloadEnvironment(this.emulator.url)
     const { code, stderr } = await runner.run(['init', '-no-color', ...flags], { env, signal })
     signal.throwIfAborted()

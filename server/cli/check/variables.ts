@@ -1,15 +1,13 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { UserError } from '../../common/user-error.ts'
 import { isInside } from '../files.ts'
 import { blocksOf } from '../hcl/native.ts'
-import { type Configuration, parseFile } from '../terraform/configuration.ts'
+import type { Configuration } from '../terraform/configuration.ts'
 import type { Flag } from '../wrapper/arguments.ts'
 
 /** `-var` and `-var-file` in the order given, since a later one wins. Files have absolute paths. */
 export type Inputs = readonly Flag[]
-
-export const autoVariableFile = /^(terraform|.*\.auto)\.tfvars(\.json)?$/
 
 /** A relative `-var-file` is looked for in the working folder, and then in the one being checked, as with `-chdir`. */
 export function resolveInputs(flags: readonly Flag[], folder: string): Inputs {
@@ -38,25 +36,4 @@ function nameOf(assignment = ''): string {
 export function declaredInputs(inputs: Inputs, { root }: Configuration): Inputs {
   const declared = new Set(blocksOf(root, 'variable').map(({ labels }) => labels[0]))
   return inputs.filter(({ name, value }) => name !== 'var' || declared.has(nameOf(value)))
-}
-
-/** Each value that a variable is given, from any source: as HCL text, and on the command line as plain text too. */
-export function assignments(inputs: Inputs, { root }: Configuration): [name: string, text: string][] {
-  const automatic = readdirSync(root.folder).filter((name) => autoVariableFile.test(name))
-  const files = [
-    ...automatic.map((name) => join(root.folder, name)),
-    ...inputs.flatMap(({ name, value = '' }) => (name === 'var-file' ? [value] : [])),
-  ]
-  const variables = blocksOf(root, 'variable')
-  return [
-    ...files.flatMap((file) => [...parseFile(file).attributes]),
-    ...variables.map(({ labels: [name = ''], attributes }): [string, string] => [
-      name,
-      attributes.get('default') ?? '',
-    ]),
-    ...variables.map(({ labels: [name = ''] }): [string, string] => [name, process.env[`TF_VAR_${name}`] ?? '']),
-    ...inputs
-      .filter(({ name }) => name === 'var')
-      .map(({ value = '' }): [string, string] => [nameOf(value), value.slice(value.indexOf('=') + 1)]),
-  ]
 }

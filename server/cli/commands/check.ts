@@ -1,7 +1,6 @@
 import { setMaxListeners } from 'node:events'
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { dirname, extname, join } from 'node:path'
+import { writeFileSync } from 'node:fs'
+import { dirname, extname } from 'node:path'
 import { builtInScenarios } from '../../../scenarios/index.ts'
 import { Store } from '../../arm/store/store.ts'
 import { Rules } from '../../behaviours/rules.ts'
@@ -20,6 +19,7 @@ import { secondsSince } from '../check/words.ts'
 import { isFolder } from '../files.ts'
 import { exitCodeFor } from '../foreground.ts'
 import { describeFailure, notify } from '../messages.ts'
+import { temporaryFolder } from '../temporary-folder.ts'
 
 const formats = {
   terminal: terminalReport,
@@ -54,10 +54,10 @@ export async function check(folder: string, flags: CheckFlags & { format: Format
   setMaxListeners(0, signal)
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => interruption.abort(name))
 
-  const home = realpathSync(mkdtempSync(join(tmpdir(), 'fauxzure-')))
+  const scratch = temporaryFolder()
   try {
     await checkBehaviours(flags)
-    await new Check(report, flags, { home, signal, progress, secrets }).run()
+    await new Check(report, flags, { home: scratch.path, signal, progress, secrets }).run()
   } catch (error) {
     report.findings.push({
       kind: 'cannot-run',
@@ -67,7 +67,7 @@ export async function check(folder: string, flags: CheckFlags & { format: Format
       scenarios: [],
     })
   } finally {
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 })
+    scratch.remove()
     progress.show('')
   }
   if (signal.aborted) process.exit(exitCodeFor(signal.reason))

@@ -1,6 +1,7 @@
 import { quote } from 'shlex'
 import { UserError } from '../../common/user-error.ts'
-import { type EnvironmentChanges, runningServerEnvironment } from '../../edge/client-environment.ts'
+import { runningServerEnvironment } from '../../edge/client-environment.ts'
+import type { EnvironmentChanges } from '../../edge/environment-changes.ts'
 import { guardedEnvironment, serverUrl, stateDirOf } from '../child-environment.ts'
 import type { GuardFlags } from '../options.ts'
 import { blockingVariables, envFailedFlag } from '../wrapper/settings.ts'

@@ -1,12 +1,13 @@
 import { UserError } from '../../common/user-error.ts'
-import { applyChanges, clientEnvironment } from '../../edge/client-environment.ts'
+import { clientEnvironment } from '../../edge/client-environment.ts'
+import { applyChanges } from '../../edge/environment-changes.ts'
 import type { Engine } from '../../engine.ts'
 import { guardedEnvironment, stateDirOf } from '../child-environment.ts'
 import { emulatorOptions } from '../emulator-options.ts'
 import { runInForeground } from '../foreground.ts'
 import type { EmulatorFlags, GuardFlags } from '../options.ts'
 import type { Session } from '../running-server.ts'
-import { programNames, requireProgram } from '../wrapper/programs.ts'
+import { isInstalled, notInstalled, programNames } from '../wrapper/programs.ts'
 
 type Flags = EmulatorFlags & GuardFlags & { state?: string }
 
@@ -28,7 +29,7 @@ async function ownEmulator(flags: Flags, stateDir: string): Promise<Session> {
 
 export async function run(command: string[], flags: Flags): Promise<void> {
   if (!command[0]) throw new UserError('The command is empty.')
-  for (const name of programNames) if (command[0] === name) requireProgram(name)
+  for (const name of programNames) if (command[0] === name && !isInstalled(name)) throw notInstalled(name)
   const stateDir = stateDirOf(flags.state)
   const url = process.env.FAUXZURE_URL
   if (url) await giveFiles(flags, stateDir)

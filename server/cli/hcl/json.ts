@@ -21,7 +21,7 @@ const labelCounts: Record<string, Record<string, number>> = {
     run: 1,
     mock_provider: 1,
   },
-  terraform: { required_providers: 0, backend: 1, cloud: 0, state_store: 1 },
+  terraform: { required_providers: 0, backend: 1, cloud: 0, state_store: 1, encryption: 0 },
   resource: { provisioner: 1, lifecycle: 0 },
   removed: { provisioner: 1 },
   check: { data: 2 },
@@ -32,7 +32,10 @@ const labelCounts: Record<string, Record<string, number>> = {
 
 /** An object as a list of members. Terraform gives meaning to a repeated name, which JSON.parse would drop. */
 class Members {
-  constructor(readonly entries: [string, Value][]) {}
+  constructor(
+    readonly entries: [string, Value][],
+    readonly inside: Block['inside'],
+  ) {}
 }
 type Value = Members | Value[] | string | number | boolean | null
 
@@ -43,12 +46,13 @@ function readValue(scanner: Scanner): Value {
   scanner.take(/[\s,:]*/y)
   const opener = scanner.take(/[[{]/y)?.[0]
   if (!opener) return JSON.parse((scanner.take(jsonString) ?? scanner.take(/[\w.+-]+/y))?.[0] ?? 'null') as Value
+  const start = scanner.position
   const entries: [string, Value][] = []
   while (!scanner.take(/\s*[\]}]/y)) {
     const name = opener === '{' ? String(readValue(scanner)) : ''
     entries.push([name, scanner.nested(() => readValue(scanner))])
   }
-  return opener === '{' ? new Members(entries) : entries.map(([, value]) => value)
+  return opener === '{' ? new Members(entries, [start, scanner.position - 1]) : entries.map(([, value]) => value)
 }
 
 /** A JSON string is a template: its literal parts need escaping and its interpolations must stay as they are. */
@@ -67,7 +71,7 @@ function expressionText(value: Value): string {
 function readBlocks(value: Value, type: string, labels: string[], missingLabels: number, file: string): Block[] {
   if (Array.isArray(value)) return value.flatMap((item) => readBlocks(item, type, labels, missingLabels, file))
   if (!(value instanceof Members)) return []
-  if (missingLabels === 0) return [{ type, labels, file, ...readBody(value, type, file) }]
+  if (missingLabels === 0) return [{ type, labels, file, inside: value.inside, ...readBody(value, type, file) }]
   return value.entries.flatMap(([label, item]) => readBlocks(item, type, [...labels, label], missingLabels - 1, file))
 }
 

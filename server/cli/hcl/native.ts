@@ -12,6 +12,8 @@ export interface Block extends Body {
   file: string
   /** Unknown in a JSON file. */
   line?: number
+  /** Where the text between its braces starts and ends. */
+  inside: [start: number, end: number]
 }
 
 const identifier = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy
@@ -55,8 +57,9 @@ function readBody(scanner: Scanner, closer: '}' | undefined): Body {
     for (; !scanner.take(/\{/y); scanner.skipSpace()) {
       labels.push(readName(scanner) ?? scanner.fail(`expected "=" or "{" after ${type}`))
     }
-    body.blocks.push({ type, labels, file, line, ...scanner.nested(() => readBody(scanner, '}')) })
-    scanner.position++
+    const start = scanner.position
+    const content = scanner.nested(() => readBody(scanner, '}'))
+    body.blocks.push({ type, labels, file, line, inside: [start, scanner.position++], ...content })
   }
   return body
 }

@@ -15,6 +15,8 @@ export interface Module {
   origin: 'relative' | 'downloaded' | 'linked'
   /** The blocks of ordinary files, then those of override files. */
   blocks: Block[]
+  /** The .tofu files under Terraform, and under OpenTofu the .tf files whose place they take. */
+  ignoredFiles: string[]
 }
 
 export interface Configuration {
@@ -30,6 +32,8 @@ interface LoadOptions {
   dataFolder?: string
   /** Also read the test files of the root and of this folder below it, and the modules that they call. */
   testFolder?: string | undefined
+  /** Asked only where it matters, since the answer may take a process. */
+  isTofu?: () => boolean
 }
 
 /** The key under which the blocks of test files are listed. No module call can have it. */
@@ -37,6 +41,7 @@ export const testFilesKey = '(tests)'
 /** Deeper than any real configuration: only a module that calls itself gets here, and Terraform refuses that. */
 const maxModuleDepth = 32
 const moduleFile = /^[^.].*\.(tf|tofu)(\.json)?$/
+const tofuEnding = /\.tofu(?=(\.json|test\.hcl|test\.json)?$)/
 const testFile = /^[^.].*\.((tf|tofu)test|tfquery)\.(hcl|json)$/
 
 export function isOverrideFile(name: string): boolean {
@@ -48,12 +53,17 @@ export function parseFile(path: string): Body {
   return (path.endsWith('.json') ? parseHclJson : parseHcl)(readText(path) ?? '', shownPath)
 }
 
-function readBlocks(folder: string, pattern: RegExp): Block[] {
-  const names = isFolder(folder) ? readdirSync(folder).sort() : []
-  return names
-    .filter((name) => pattern.test(name) && !isFolder(join(folder, name)))
+function readFolder(folder: string, pattern: RegExp, isTofu: () => boolean): Pick<Module, 'blocks' | 'ignoredFiles'> {
+  const names = (isFolder(folder) ? readdirSync(folder).sort() : []).filter(
+    (name) => pattern.test(name) && !isFolder(join(folder, name)),
+  )
+  const tofuFiles = names.filter((name) => tofuEnding.test(name))
+  const ignored = tofuFiles.map((name) => (isTofu() ? name.replace(tofuEnding, '.tf') : name))
+  const blocks = names
+    .filter((name) => !ignored.includes(name))
     .sort((a, b) => Number(isOverrideFile(a)) - Number(isOverrideFile(b)))
     .flatMap((name) => parseFile(join(folder, name)).blocks)
+  return { blocks, ignoredFiles: ignored.map((name) => join(folder, name)) }
 }
 
 /** Where `terraform init` put each module, by key. It writes the paths as seen from the root. */
@@ -66,9 +76,9 @@ function installedModules(root: string, dataFolder: string): Map<string, string>
 
 /** Reads the structure of a configuration and of the modules that it calls, without running Terraform. */
 export function loadConfiguration(rootFolder: string, options: LoadOptions = {}): Configuration {
-  const { dataFolder = join(rootFolder, '.terraform') } = options
+  const { dataFolder = join(rootFolder, '.terraform'), isTofu = (): boolean => false } = options
   const installed = installedModules(rootFolder, dataFolder)
-  const blocksByFolder = new Map<string, Block[]>()
+  const filesByFolder = new Map<string, ReturnType<typeof readFolder>>()
   const modules: Module[] = []
   let complete = true
 
@@ -88,9 +98,9 @@ export function loadConfiguration(rootFolder: string, options: LoadOptions = {})
 
   function visit(calledFolder: string, key: string, isRelative: boolean, callers: string[]): Module {
     const folder = realpathSync(calledFolder)
-    const blocks = blocksByFolder.get(folder) ?? readBlocks(folder, moduleFile)
-    blocksByFolder.set(folder, blocks)
-    const module: Module = { key, calledFolder, folder, origin: isRelative ? 'relative' : originOf(folder), blocks }
+    const files = filesByFolder.get(folder) ?? readFolder(folder, moduleFile, isTofu)
+    filesByFolder.set(folder, files)
+    const module: Module = { key, calledFolder, folder, origin: isRelative ? 'relative' : originOf(folder), ...files }
     modules.push(module)
     if (callers.includes(folder) || callers.length > maxModuleDepth) return module
     for (const block of blocksOf(module, 'module')) {
@@ -102,7 +112,7 @@ export function loadConfiguration(rootFolder: string, options: LoadOptions = {})
   const root = visit(rootFolder, '', true, [])
   if (options.testFolder !== undefined) {
     const folders = new Set([root.folder, resolve(root.folder, options.testFolder)])
-    const tests = [...folders].flatMap((folder) => readBlocks(folder, testFile))
+    const tests = [...folders].flatMap((folder) => readFolder(folder, testFile, isTofu).blocks)
     modules.push({ ...root, key: testFilesKey, blocks: [...blocksOf(root, 'terraform'), ...tests] })
     for (const run of blocksOf({ blocks: tests }, 'run')) {
       // Terraform's key is "test.", the file's path without its ending, and the run's name.

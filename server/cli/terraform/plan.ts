@@ -1,3 +1,5 @@
+import { UserError } from '../../common/user-error.ts'
+
 /** One entry of `resource_changes` in the output of `terraform show -json`. */
 export interface ResourceChange {
   address: string
@@ -86,6 +88,7 @@ export function attributeChanges({ change }: ResourceChange): AttributeChange[] 
 
 /** The changes of `terraform show -json PLAN` that would touch a resource. */
 export function pendingChanges(planJson: string): ResourceChange[] {
-  const changes = (JSON.parse(planJson) as { resource_changes?: ResourceChange[] }).resource_changes ?? []
+  const changes = (JSON.parse(planJson) as { resource_changes?: ResourceChange[] }).resource_changes
+  if (!Array.isArray(changes)) throw new UserError('The plan has changes, in a form that Fauxzure cannot read.')
   return changes.filter(({ mode, change }) => mode === 'managed' && change.actions[0] !== 'no-op')
 }

@@ -59,20 +59,3 @@ export function providerUses(configuration: Configuration): ProviderUse[] {
 export function providerSources(configuration: Configuration): string[] {
   return [...new Set(providerUses(configuration).map(({ source }) => source))].filter((source) => source !== builtIn)
 }
-
-/** One provider process holds one set of settings, so it can serve only a configuration that has at most one. */
-export function hasOneAzurermConfiguration(configuration: Configuration): boolean {
-  const blocks = configuration.modules.flatMap((module) => {
-    const sources = new Map(requirements(module).map(({ name, source }) => [name, source]))
-    const sourceOf = (name = ''): string => sources.get(name) ?? normaliseSource(name)
-    return blocksOf(module, 'provider').filter((block) => sourceOf(block.labels[0]) === azurerm)
-  })
-  const names = new Set(
-    configuration.modules
-      .flatMap((module) => requirements(module).filter(({ source }) => source === azurerm))
-      .map(({ name }) => name),
-  )
-  const aliased = blocks.some((block) => block.attributes.has('alias'))
-  const inRoot = blocks.every((block) => configuration.root.blocks.includes(block))
-  return configuration.complete && blocks.length <= 1 && names.size <= 1 && inRoot && !aliased
-}

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline'
+import { type HostedProvider, ProviderHost } from '../providers/host.ts'
+import { goRuntimeVariables } from './go-runtime.ts'
 import { startTethered } from './tethered-process.ts'
-import { WarmProvider } from './warm-provider.ts'
 
 export interface Outcome {
   code: number
@@ -13,12 +14,12 @@ export interface Outcome {
   crashed?: boolean
 }
 
-import { goRuntimeVariables } from './go-runtime.ts'
-
 export interface RunOptions {
   signal?: AbortSignal | undefined
   onLine?: ((line: string) => void) | undefined
   env?: NodeJS.ProcessEnv
+  /** Lets a plan pass values that the warm providers would call invalid. */
+  skipValidation?: boolean
 }
 
 const unattended = {
@@ -30,7 +31,7 @@ const unattended = {
 /** Runs Terraform commands in one folder, one at a time and with nobody at the keyboard. */
 export class TerraformRunner {
   private readonly env: NodeJS.ProcessEnv
-  private provider: WarmProvider | undefined
+  private host: ProviderHost | undefined
 
   /** `socketFolder` takes the temporary files that a process leaves behind when it is ended at once. */
   constructor(
@@ -42,14 +43,18 @@ export class TerraformRunner {
     this.env = { ...unattended, ...env, ...goRuntimeVariables(env), TMPDIR: socketFolder }
   }
 
-  /** Serves later commands from one process of this azurerm program, or from Terraform's own when given nothing. */
-  async keepWarm(providerProgram: string | undefined): Promise<void> {
-    await this.provider?.stop()
-    this.provider = providerProgram ? new WarmProvider(providerProgram, this.env, this.folder) : undefined
+  /** Serves later commands from lasting processes of these providers. Terraform starts any other by itself. */
+  async keepWarm(providers: readonly HostedProvider[]): Promise<void> {
+    await this.host?.stop()
+    this.host = new ProviderHost(providers, { cwd: this.folder, env: this.env })
   }
 
-  async run(args: readonly string[], { signal, onLine, env }: RunOptions = {}): Promise<Outcome> {
-    const attached = await this.provider?.attach()
+  async run(
+    args: readonly string[],
+    { signal, onLine, env, skipValidation = false }: RunOptions = {},
+  ): Promise<Outcome> {
+    if (this.host) this.host.skipsValidation = skipValidation
+    const attached = await this.host?.attach()
     if (signal?.aborted) return { code: 1, stdout: '', stderr: '', aborted: true }
     const options = { cwd: this.folder, env: { ...this.env, ...attached, ...env } }
     const { child, ended, stop } = startTethered(this.program, args, options)
@@ -64,13 +69,14 @@ export class TerraformRunner {
     const code = await ended.finally(() => signal?.removeEventListener('abort', stop))
 
     const aborted = signal?.aborted ?? false
+    const crash = aborted || code === 0 ? undefined : await this.host?.crash()
     // A warm provider would carry on with the work of a command that was cut short.
-    if (aborted) await this.provider?.stop()
-    const crash = aborted || code === 0 ? undefined : await this.provider?.crash()
+    if (aborted || crash) await this.close()
     return { code, stdout: output.stdout, stderr: output.stderr + (crash ?? ''), aborted, crashed: crash !== undefined }
   }
 
+  /** Ends the warm providers. Another command would start them again. */
   async close(): Promise<void> {
-    await this.keepWarm(undefined)
+    await this.host?.stop()
   }
 }

@@ -1,3 +1,4 @@
+import { UserError } from '../../common/user-error.ts'
 import { readJson } from '../files.ts'
 import { quote } from '../hcl/native.ts'
 
@@ -26,9 +27,13 @@ export interface Instance {
   attributes: Record<string, unknown>
 }
 
-/** Reads a state file directly, because `terraform show` would start every provider to do it. */
+/** Reads a state file directly, because `terraform show` would start every provider to do it. No file is no resources. */
 export function readState(path: string): State {
-  return { outputs: {}, resources: [], ...readJson<State>(path) }
+  const state = readJson<Partial<State> & { version?: number }>(path)
+  if (state === undefined) return { outputs: {}, resources: [] }
+  if (state?.version !== 4 || !Array.isArray(state.resources))
+    throw new UserError('The Terraform state is in a form that Fauxzure cannot read.')
+  return { outputs: state.outputs ?? {}, resources: state.resources }
 }
 
 export function managedInstances(state: State): Instance[] {

@@ -83,6 +83,11 @@ export function valuesOf(invocation: Invocation, name: string): string[] {
   return invocation.flags.flatMap((flag) => (flag.name === name && flag.value !== undefined ? [flag.value] : []))
 }
 
+/** `-var` and `-var-file`, in order. */
+export function variableFlags({ flags }: Invocation): Flag[] {
+  return flags.filter(({ name }) => name === 'var' || name === 'var-file')
+}
+
 export function hasFlag(invocation: Invocation, ...names: string[]): boolean {
   return invocation.flags.some(({ name, value }) => names.includes(name) && value !== 'false')
 }

@@ -26,7 +26,7 @@ function providerOf({ labels: [type = ''] }: Block): string {
   return type.replace(/_.*/, '')
 }
 
-function isAllowed(source: string, { allowedProviders }: Allowances): boolean {
+export function isAllowed(source: string, { allowedProviders }: Allowances): boolean {
   const full = [`registry.terraform.io/${source}`, `registry.opentofu.org/${source}`]
   return allowedProviders.some((name) => [source, source.split('/').at(-1), ...full].includes(name.toLowerCase()))
 }

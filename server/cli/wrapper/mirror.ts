@@ -1,25 +1,32 @@
 import fs, { type Dirent } from 'node:fs'
-import { dirname, join, relative, resolve } from 'node:path'
-import { isFolder, readJson, writeText } from '../files.ts'
+import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path'
+import { isFolder, isInside, readJson, writeText } from '../files.ts'
 
 /** The folder that stands for the root of the file system. */
 export const mirrorTop = 'fauxzure-mirror'
 
-export type Addition = { text: string } | { linkTo: string }
+/** What the mirror has in place of the user's entry, if there is one. */
+export type Addition = { text: string } | { linkTo: string } | 'nothing'
 
 export interface MirrorContents {
   /** These and the folders above them become real folders of links. Any other folder is one link. */
   folders: readonly string[]
-  /** Files and trees that Terraform may write to. They are copied, because a write would pass through a link. */
-  writable: readonly string[]
-  /** Entries that only the mirror has, by the path that they would have outside it. */
+  /** By the path that they would have outside the mirror. */
   additions: ReadonlyMap<string, Addition>
+}
+
+/** Where a path leads, with every link on the way followed. */
+export interface Landing {
+  path: string
+  isPrivate: boolean
 }
 
 const terraformsOwn = /\.tfstate($|\.)|^\.terraform(\.lock\.hcl)?$|^\.fauxzure$/
 const configurationFile = /\.(tf|tofu|tfvars|tftest)(\.json|\.hcl)?$/
-const neverCopied = new Set(['.git', 'node_modules'])
+const neverOpened = new Set(['.git', 'node_modules'])
 const onWindows = process.platform === 'win32'
+/** As many as Linux follows in one path. */
+const maxLinks = 40
 
 /** State and working data stay out of the mirror. A file such as `storage.tfstate.tf` is neither. */
 function isHidden(name: string): boolean {
@@ -35,10 +42,14 @@ function entriesOf(folder: string): Map<string, Dirent> {
   }
 }
 
+function entryAt(path: string): fs.Stats | undefined {
+  return isFolder(dirname(path)) ? fs.lstatSync(path, { throwIfNoEntry: false }) : undefined
+}
+
 function isSmallAndReadable(path: string): boolean {
   try {
     fs.closeSync(fs.openSync(path, 'r'))
-    return fs.statSync(path).size < 100_000_000
+    return fs.statSync(path).isFile() && fs.statSync(path).size < 100_000_000
   } catch {
     return false
   }
@@ -48,10 +59,13 @@ function ancestry(path: string): string[] {
   return dirname(path) === path ? [path] : [...ancestry(dirname(path)), path]
 }
 
-/** The path with the links resolved in as much of it as exists. */
-function resolveLinks(path: string): string {
-  const existing = ancestry(path).findLast((step) => fs.existsSync(step)) ?? path
-  return join(fs.realpathSync(existing), relative(existing, path))
+function link(target: string, path: string): void {
+  try {
+    fs.symlinkSync(target, path, onWindows ? 'junction' : undefined)
+  } catch (error) {
+    // Another Terraform call in the same folder was quicker.
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
+  }
 }
 
 /**
@@ -62,73 +76,153 @@ export class Mirror {
   private readonly top: string
   private readonly manifest: string
   private children = new Map<string, Set<string>>()
-  private writable = new Set<string>()
   private additions: MirrorContents['additions'] = new Map()
   /** What the copies and added files were made from, which tells them from the files that Terraform wrote. */
   private placed: Record<string, string> = {}
 
   constructor(home: string) {
-    this.top = join(home, mirrorTop)
+    fs.mkdirSync(home, { recursive: true })
+    this.top = join(fs.realpathSync(home), mirrorTop)
     this.manifest = join(home, 'placed.json')
   }
 
   pathOf(realPath: string): string {
-    return join(this.top, realPath.replace(/^(\w):/, '$1'))
+    return resolve(join(this.top, realPath.replace(/^(\w):/, '$1')))
+  }
+
+  /** The user's path that a path in the mirror stands for. Any other stands for itself. */
+  realPathOf(path: string): string {
+    if (!isInside(this.top, path)) return path
+    const route = relative(this.top, path)
+    return onWindows ? route.replace(/^\w/, '$&:') : `/${route}`
   }
 
   /** Brings the mirror up to date. When little has changed, that costs two listings for each real folder. */
-  sync({ folders, writable, additions }: MirrorContents): void {
-    const steps = [...folders, ...writable.map(dirname)].flatMap(ancestry).filter(isFolder)
+  sync({ folders, additions }: MirrorContents): void {
+    const steps = folders.flatMap(ancestry).filter(isFolder)
     const own = new Set([...new Set(steps)].flatMap((step) => ancestry(fs.realpathSync(step))))
     this.children = new Map([...own].map((folder) => [folder, new Set()]))
     for (const folder of own) if (dirname(folder) !== folder) this.children.get(dirname(folder))?.add(folder)
-    this.writable = new Set(writable.map(resolveLinks))
     this.additions = additions
     this.placed = readJson(this.manifest) ?? {}
-    for (const root of own) if (dirname(root) === root) this.syncFolder(root, false)
+    for (const root of own) if (dirname(root) === root) this.syncFolder(root)
     writeText(this.manifest, JSON.stringify(this.placed))
   }
 
+  /**
+   * Makes a path safe to write to or to delete, by following it as the system will. Each link of the mirror's that leads
+   * to a folder of the user's becomes a folder of links, and one at the path's end becomes a copy.
+   */
+  claim(path: string, privateFolders: readonly string[] = []): Landing {
+    const isPrivate = (place: string): boolean => [this.top, ...privateFolders].some((each) => isInside(each, place))
+    const stepsOf = (text: string): string[] => text.slice(parse(text).root.length).split(onWindows ? /[\\/]/ : sep)
+    const steps = stepsOf(path)
+    let current = parse(path).root
+    for (let links = 0; steps.length > 0; ) {
+      const next = join(current, steps.shift() ?? '')
+      if (!entryAt(next)?.isSymbolicLink()) current = next
+      else if (++links > maxLinks) throw new Error(`${path} leads through too many links`)
+      else if (isInside(this.top, next) && !(fs.existsSync(next) && isPrivate(fs.realpathSync(next))))
+        current = this.cutLink(next)
+      else {
+        const target = fs.readlinkSync(next)
+        steps.unshift(...stepsOf(target))
+        if (isAbsolute(target)) current = parse(target).root
+      }
+    }
+    return { path: current, isPrivate: isPrivate(current) }
+  }
+
+  /** Makes real folders of a folder in the mirror and of those below it. */
+  openTree(path: string): void {
+    if (!isFolder(path)) return
+    const { path: mirrored, isPrivate } = this.claim(path)
+    for (const [name, entry] of isPrivate ? entriesOf(this.realPathOf(mirrored)) : []) {
+      if (entry.isDirectory() && !neverOpened.has(name) && !isHidden(name)) this.openTree(join(mirrored, name))
+    }
+  }
+
+  /** Replaces a link that leads out of the mirror, and gives the place in the mirror that now stands for its target. */
+  private cutLink(path: string): string {
+    if (!isFolder(path) || fs.realpathSync(path).split(sep).some(isHidden)) {
+      if (isSmallAndReadable(path)) this.replaceWithCopy(path, path)
+      else fs.rmSync(path)
+      return path
+    }
+    const folder = fs.realpathSync(path)
+    for (const step of ancestry(folder)) if (!this.isOpen(step)) this.open(step)
+    if (this.pathOf(folder) !== path) {
+      fs.rmSync(path)
+      link(this.pathOf(folder), path)
+    }
+    return this.pathOf(folder)
+  }
+
+  private isOpen(folder: string): boolean {
+    const mirrored = this.pathOf(folder)
+    return isFolder(mirrored) && fs.realpathSync(mirrored) === mirrored
+  }
+
+  /** The folder is made aside, since Terraform may be reading through the link that it replaces. */
+  private open(folder: string): void {
+    const scratch = fs.mkdtempSync(`${this.manifest}.`)
+    for (const [name, theirs] of entriesOf(folder)) {
+      const [path, mirrored] = [join(folder, name), join(scratch, name)]
+      if (isHidden(name)) continue
+      if (!onWindows || isFolder(path)) link(this.targetFor(path, theirs), mirrored)
+      else if (isSmallAndReadable(path)) fs.copyFileSync(path, mirrored)
+    }
+    fs.rmSync(this.pathOf(folder), { force: true })
+    fs.renameSync(scratch, this.pathOf(folder))
+  }
+
   /** Touches only direct entries of a folder that is known not to be a link, so it cannot reach the user's files. */
-  private syncFolder(folder: string, copying: boolean): void {
+  private syncFolder(folder: string): void {
     fs.mkdirSync(this.pathOf(folder), { recursive: true, mode: 0o700 })
     const [theirs, ours] = [entriesOf(folder), entriesOf(this.pathOf(folder))]
     const added = [...this.additions.keys()].filter((path) => dirname(path) === folder)
     const below = this.children.get(folder) ?? []
     const names = [...added, ...below].map((path) => relative(folder, path))
     for (const name of new Set([...theirs.keys(), ...ours.keys(), ...names])) {
-      const path = join(folder, name)
-      const copy = (copying && !neverCopied.has(name)) || this.writable.has(path)
-      this.syncEntry(path, isHidden(name) ? undefined : theirs.get(name), ours.get(name), copy)
+      this.syncEntry(join(folder, name), isHidden(name) ? undefined : theirs.get(name), ours.get(name))
     }
   }
 
-  private syncEntry(path: string, theirs: Dirent | undefined, ours: Dirent | undefined, copy: boolean): void {
+  private syncEntry(path: string, theirs: Dirent | undefined, ours: Dirent | undefined): void {
     const addition = this.additions.get(path)
-    if (addition && 'text' in addition) {
+    if (addition === 'nothing') {
+      this.remove(path, ours)
+    } else if (addition && 'text' in addition) {
+      if (ours?.isSymbolicLink()) this.remove(path, ours)
       writeText(this.pathOf(path), addition.text)
       this.placed[path] = 'added'
     } else if (addition) {
       this.link(path, addition.linkTo, ours)
-    } else if (
-      this.children.has(path) ||
-      (theirs?.isDirectory() && copy) ||
-      (ours?.isDirectory() && (!theirs || theirs.isDirectory()))
-    ) {
+    } else if (this.children.has(path) || (ours?.isDirectory() && (!theirs || theirs.isDirectory()))) {
       if (!ours?.isDirectory()) this.remove(path, ours)
-      this.syncFolder(path, copy)
+      this.syncFolder(path)
     } else if (!theirs) {
       if (ours?.isSymbolicLink() || path in this.placed) this.remove(path, ours)
-    } else if (copy && fs.existsSync(path) && fs.statSync(path).isFile()) {
-      this.copy(path, ours)
+    } else if (ours?.isFile() && !(path in this.placed) && !this.hasChangedSinceWritten(path)) {
+      // What Terraform wrote stays, as it would have replaced the user's file.
     } else if (onWindows && !isFolder(path)) {
       // Linking to a file takes a privilege there. Large and locked files, as at the top of a drive, are left out.
-      if (isSmallAndReadable(path)) this.copy(path, ours)
+      if (isSmallAndReadable(path)) this.copy(path)
     } else {
-      const destination = theirs.isSymbolicLink() && isFolder(path) ? fs.realpathSync(path) : path
-      const mirrored = destination !== path && this.children.has(destination)
-      this.link(path, mirrored ? relative(this.pathOf(dirname(path)), this.pathOf(destination)) || '.' : path, ours)
+      this.link(path, this.targetFor(path, theirs), ours)
     }
+  }
+
+  private hasChangedSinceWritten(path: string): boolean {
+    const theirs = [fs.lstatSync(path), ...(fs.existsSync(path) ? [fs.statSync(path)] : [])]
+    return theirs.some(({ ctimeMs }) => ctimeMs > fs.lstatSync(this.pathOf(path)).ctimeMs) || isFolder(path)
+  }
+
+  /** A link of the user's to a folder that the mirror has opened leads there in the mirror too. */
+  private targetFor(path: string, theirs: Dirent): string {
+    if (!theirs.isSymbolicLink() || !isFolder(path)) return path
+    const destination = fs.realpathSync(path)
+    return this.children.has(destination) || this.isOpen(destination) ? this.pathOf(destination) : path
   }
 
   private remove(path: string, ours: Dirent | undefined): void {
@@ -137,26 +231,22 @@ export class Mirror {
   }
 
   private link(path: string, target: string, ours: Dirent | undefined): void {
-    const link = this.pathOf(path)
-    const pointsAt = (to: string): string => resolve(dirname(link), to)
-    if (ours?.isSymbolicLink() && pointsAt(fs.readlinkSync(link)) === pointsAt(target)) return
+    const mirrored = this.pathOf(path)
+    if (ours?.isSymbolicLink() && resolve(fs.readlinkSync(mirrored)) === resolve(target)) return
     this.remove(path, ours)
-    try {
-      fs.symlinkSync(target, link, onWindows ? 'junction' : undefined)
-    } catch (error) {
-      // Another Terraform call in the same folder was quicker.
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
-    }
+    link(target, mirrored)
   }
 
-  private copy(path: string, ours: Dirent | undefined): void {
+  private copy(path: string): void {
     const { mtimeMs, size } = fs.statSync(path)
-    if (this.placed[path] === `${mtimeMs} ${size}` && !ours?.isSymbolicLink()) return
-    // Renaming replaces a link, where copying onto it would write to the user's file.
-    const scratch = `${this.manifest}.copy.${process.pid}`
-    fs.copyFileSync(path, scratch, fs.constants.COPYFILE_FICLONE)
-    this.remove(path, ours)
-    fs.renameSync(scratch, this.pathOf(path))
+    if (this.placed[path] !== `${mtimeMs} ${size}`) this.replaceWithCopy(this.pathOf(path), path)
     this.placed[path] = `${mtimeMs} ${size}`
+  }
+
+  /** Renaming replaces a link, where copying onto it would write to the user's file. */
+  private replaceWithCopy(mirrored: string, source: string): void {
+    const scratch = `${this.manifest}.copy.${process.pid}`
+    fs.copyFileSync(source, scratch, fs.constants.COPYFILE_FICLONE)
+    fs.renameSync(scratch, mirrored)
   }
 }

@@ -9,6 +9,8 @@ import { type PathArgument, temporaryFolders, writingArguments } from './written
 const overrideSuffix = 'fauxzure_override.tf'
 /** The link in the mirror through which Terraform reaches its private state. */
 export const stateLink = '.fauxzure'
+/** The folder beside the private state for files that have no place in the mirror. */
+export const movedFiles = 'files'
 
 /** Replaces any `backend` or `cloud` block. It never varies, so Terraform never offers to migrate anything. */
 export const backendOverride = `terraform {
@@ -92,12 +94,10 @@ function liesIn(folder: string): string {
   return `substr(abspath(p), 0, length(abspath(${folder})) + 1) == "\${abspath(${folder})}/"`
 }
 
-/** The path as it is, where the mirror has a copy to write to. Any other moves into the private state's folder. */
-function containedPath({ expression, known }: PathArgument): string {
-  const copies = known.map(({ base, rest }) => (base ? `"\${path.${base}}${rest}"` : quotePath(rest)))
-  const isTemporary = temporaryFolders().map(quotePath).map(liesIn).join(' || ')
-  const tests = [...copies.map(liesIn), `(${isTemporary}) && length(regexall("${mirrorTop}", abspath(p))) == 0`]
-  const moved = `"${stateLink}/files\${replace(abspath(p), "/^.*${mirrorTop}|^[A-Za-z]:/", "")}"`
+/** The path as it is, in the mirror or the temporary folder. Any other moves, so that what refers to the file finds it. */
+function containedPath({ expression }: PathArgument): string {
+  const tests = [`length(regexall("${mirrorTop}", abspath(p))) > 0`, ...temporaryFolders().map(quotePath).map(liesIn)]
+  const moved = `"${stateLink}/${movedFiles}\${replace(abspath(p), "/^[A-Za-z]:/", "")}"`
   return `[for p in [\n${expression}\n] : ${tests.join(' || ')} ? p : ${moved}][0]`
 }
 

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { UserError } from '../../common/user-error.ts'
 import { isInside } from '../files.ts'
-import { notify } from '../messages.ts'
 import type { Flag, Invocation } from './arguments.ts'
 import type { Backend } from './backend.ts'
+import { newPlanFile, savedPlanFile } from './plans.ts'
 import type { PrivateFolder } from './private-folder.ts'
 import { stateFileName } from './states.ts'
 
@@ -17,17 +17,9 @@ export function redirectPaths(invocation: Invocation, place: PrivateFolder, back
   const { folder, states } = place
   const asBackend = (path: string): Backend => ({ type: 'local', location: { path } })
 
-  // A plan that was made here and applied outside Fauxzure would act on real Azure, so it never leaves.
-  function newPlan(path: string): string {
-    const file = states.planFile(resolve(folder, path))
-    mkdirSync(dirname(file), { recursive: true })
-    notify(`The plan is kept privately. Under Fauxzure, "${path}" names it for apply and show.`)
-    return file
-  }
-
   // A plan from outside carries the real backend inside it.
   function savedFile(path: string): string {
-    const plan = states.planFile(resolve(folder, path))
+    const plan = savedPlanFile(states, resolve(folder, path))
     const state = join(states.folderFor(folder, asBackend(path)), stateFileName)
     const found = [plan, state].find((file) => existsSync(file))
     if (found) return found
@@ -45,7 +37,7 @@ export function redirectPaths(invocation: Invocation, place: PrivateFolder, back
   function redirectFlag({ name, value }: Flag): Flag {
     if (!value || (value === '-' && name.startsWith('backup'))) return { name, value }
     if (stateFlags.has(name)) return { name, value: join(states.register(folder, asBackend(value)), stateFileName) }
-    if (name === 'out') return { name, value: newPlan(value) }
+    if (name === 'out') return { name, value: newPlanFile(states, resolve(folder, value)) }
     if (name === 'plan') return { name, value: savedFile(value) }
     return { name, value: reportFlags.has(name) ? resolve(folder, value) : value }
   }

@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync } 
 import { join, relative, resolve } from 'node:path'
 import { UserError } from '../../common/user-error.ts'
 import { cacheFolder } from '../cache-folder.ts'
-import { isFolder, isInside, readJson, readText, shortHash, writeText } from '../files.ts'
+import { isFolder, readJson, readText, shortHash, writeText } from '../files.ts'
+import { lockFileName } from '../providers/installed.ts'
 import {
   type Configuration,
   loadConfiguration,
@@ -10,8 +11,9 @@ import {
   placeOf,
   testFilesKey,
 } from '../terraform/configuration.ts'
-import { providerSources } from '../terraform/providers.ts'
+import { providerSources, providerUses } from '../terraform/providers.ts'
 import { type Backend, backendOf } from './backend.ts'
+import { withoutEncryption } from './encryption.ts'
 import { type Allowances, guardState } from './guards.ts'
 import { type Addition, Mirror } from './mirror.ts'
 import {
@@ -22,10 +24,9 @@ import {
   stateLink,
   writtenFileOverrides,
 } from './overrides.ts'
-import { isTofu } from './programs.ts'
-import { installedProviders, lockFileName, seedDataFolder, syncLockFile } from './seeding.ts'
+import type { Program } from './programs.ts'
+import { installedProviders, seedDataFolder, syncLockFile } from './seeding.ts'
 import { isWorkspaceName, PrivateStates, stateFileName, workspaceFolder } from './states.ts'
-import { archivedPaths, writtenPaths } from './written-files.ts'
 
 export interface PrivateFolderOptions {
   /** The user's Terraform folder. */
@@ -33,6 +34,7 @@ export interface PrivateFolderOptions {
   /** Fauxzure's state folder. */
   stateDir: string
   allowances: Allowances
+  program: Program
   /** The user's TF_DATA_DIR. */
   theirDataFolder?: string | undefined
   /** Where the mirror goes. By default that is the user's cache, so that no tool finds its links in the project. */
@@ -45,6 +47,12 @@ export interface PrivateFolderOptions {
 interface BackendChoice {
   fromFlags: Record<string, string>
   backend?: Backend
+}
+
+const requirementsFile = 'requirements.json'
+
+function requirementsOf(configuration: Configuration): string[] {
+  return [...new Set(providerUses(configuration).map(({ source, constraint = '' }) => `${source} ${constraint}`))]
 }
 
 /** Removes the mirrors of state folders that no longer exist, then records whose this one is. */
@@ -66,6 +74,7 @@ export class PrivateFolder {
   readonly states: PrivateStates
   readonly mirror: Mirror
   private readonly theirDataFolder: string
+  private readonly isTofu = (): boolean => this.options.program.isTofu()
 
   constructor(private readonly options: PrivateFolderOptions) {
     if (!isFolder(options.folder)) throw new UserError(`There is no folder ${options.folder}.`)
@@ -89,8 +98,12 @@ export class PrivateFolder {
     return this.mirror.pathOf(this.folder)
   }
 
+  get allowances(): Allowances {
+    return this.options.allowances
+  }
+
   load(testFolder?: string): Configuration {
-    return loadConfiguration(this.folder, { dataFolder: this.dataFolder, testFolder })
+    return loadConfiguration(this.folder, { dataFolder: this.dataFolder, testFolder, isTofu: this.isTofu })
   }
 
   backend({ root }: Configuration): Backend {
@@ -112,13 +125,14 @@ export class PrivateFolder {
   }
 
   /** Brings the mirror up to date. `alsoFolders` must be real folders in it, as the configuration's own are. */
-  sync(configuration: Configuration, alsoFolders: string[] = []): void {
+  sync(configuration: Configuration, alsoFolders: string[] = [], keepEncryption = false): void {
     guardState(configuration)
     const stateFolder = this.stateFolder(configuration)
     mkdirSync(stateFolder, { recursive: true })
     const additions = new Map<string, Addition>([
       [join(this.folder, '.terraform'), { linkTo: this.dataFolder }],
       [join(this.folder, stateLink), { linkTo: stateFolder }],
+      ...(keepEncryption ? [] : withoutEncryption(configuration.root)),
     ])
     const modules = configuration.modules.filter(({ key }) => key !== testFilesKey)
     for (const module of modules) {
@@ -128,24 +142,29 @@ export class PrivateFolder {
       } else if (text) writeText(path, text)
       else rmSync(path, { force: true })
     }
-    const own = modules.filter(({ origin }) => origin !== 'downloaded').map(({ calledFolder }) => calledFolder)
-    const downloads = realpathSync(this.dataFolder)
-    const writable = [...writtenPaths(configuration), ...archivedPaths(configuration)]
-      .filter(({ path, isOutside }) => !isOutside && !isInside(downloads, path))
-      .map(({ path }) => path)
-    this.mirror.sync({ folders: [...alsoFolders, ...own], writable, additions })
+    const own = modules.filter(({ origin }) => origin !== 'downloaded')
+    // The guards have not read these, so no program may.
+    for (const path of own.flatMap(({ ignoredFiles }) => ignoredFiles)) additions.set(path, 'nothing')
+    this.mirror.sync({ folders: [...alsoFolders, ...own.map(({ calledFolder }) => calledFolder)], additions })
     syncLockFile(this.folder, this.mirrored, this.dataFolder)
   }
 
+  /** False also when other providers are asked for now, which Terraform does not notice of those that we run for it. */
   isInitialised(configuration: Configuration): boolean {
     const locked = existsSync(join(this.dataFolder, lockFileName)) || providerSources(configuration).length === 0
-    return locked && existsSync(join(this.dataFolder, stateFileName))
+    const recorded = new Set(readJson<string[]>(join(this.dataFolder, requirementsFile)))
+    const isSame = requirementsOf(configuration).every((requirement) => recorded.has(requirement))
+    return locked && isSame && existsSync(join(this.dataFolder, stateFileName))
+  }
+
+  /** Call after an `init` that succeeded. */
+  recordInitialised(configuration: Configuration): void {
+    writeText(join(this.dataFolder, requirementsFile), JSON.stringify(requirementsOf(configuration)))
   }
 
   /** The flags with which `init` takes providers from the user's `.terraform`, where that has them all. */
-  offlineFlags(configuration: Configuration, program: string): string[] {
-    const registry = isTofu(program) ? 'registry.opentofu.org' : 'registry.terraform.io'
-    const folder = installedProviders(configuration, this.theirDataFolder, registry)
+  offlineFlags(configuration: Configuration): string[] {
+    const folder = installedProviders(configuration, this.theirDataFolder, this.isTofu)
     return folder ? [`-plugin-dir=${folder}`] : []
   }
 
@@ -169,7 +188,7 @@ export class PrivateFolder {
     return [
       module.folder === this.folder ? backendOverride : '',
       remoteStateOverrides(module, this.states),
-      writtenFileOverrides(module, this.options.allowances),
+      writtenFileOverrides(module, this.allowances),
     ].join('')
   }
 

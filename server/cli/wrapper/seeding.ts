@@ -1,18 +1,10 @@
 import { cpSync, existsSync, realpathSync, rmSync } from 'node:fs'
 import { basename, isAbsolute, join } from 'node:path'
 import { parseJson, readText, writeText } from '../files.ts'
-import { blocksOf, literal, parseHcl } from '../hcl/native.ts'
+import { lockedProviders, lockFileName } from '../providers/installed.ts'
 import type { Configuration } from '../terraform/configuration.ts'
-import { normaliseSource, providerSources } from '../terraform/providers.ts'
+import { providerSources } from '../terraform/providers.ts'
 import { stateFileName } from './states.ts'
-
-export const lockFileName = '.terraform.lock.hcl'
-
-/** The version of each provider in a lock file, by its full address. */
-export function lockedVersions(lockFile: string): Map<string, string> {
-  const providers = blocksOf(parseHcl(readText(lockFile) ?? '', lockFile), 'provider')
-  return new Map(providers.map(({ labels, attributes }) => [labels[0] ?? '', literal(attributes.get('version')) ?? '']))
-}
 
 /** Calls `take` when the user's file is new or has changed, and then leaves the data folder in need of an `init`. */
 function whenChanged(theirs: string, dataFolder: string, take: (text: string) => void): void {
@@ -58,13 +50,14 @@ export function syncLockFile(terraformFolder: string, mirroredFolder: string, da
 export function installedProviders(
   configuration: Configuration,
   theirDataFolder: string,
-  registry: string,
+  isTofu: () => boolean,
 ): string | undefined {
   const folder = join(theirDataFolder, 'providers')
-  const present = [...lockedVersions(join(configuration.root.folder, lockFileName))]
-    .filter(([address, version]) => existsSync(join(folder, address, version)))
-    .filter(([address]) => address.startsWith(registry) || normaliseSource(address) === address)
-    .map(([address]) => normaliseSource(address))
+  const registry = (): string => (isTofu() ? 'registry.opentofu.org' : 'registry.terraform.io')
+  const present = lockedProviders(join(configuration.root.folder, lockFileName))
+    .filter(({ address, version }) => existsSync(join(folder, address, version)))
+    .filter(({ address, source }) => source === address || address.startsWith(registry()))
+    .map(({ source }) => source)
   const hasAll = providerSources(configuration).every((source) => present.includes(source))
   return configuration.complete && present.length > 0 && hasAll ? folder : undefined
 }

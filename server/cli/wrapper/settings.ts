@@ -7,11 +7,15 @@ export interface WrapperSettings extends Allowances {
   /** What TF_DATA_DIR is set to, so that a Terraform which was called by its path cannot load any backend. */
   blockedDataFolder: string
   theirDataFolder?: string | undefined
+  /** The proxy, the CA and the dummy credentials, which each call gets whatever a script has set since. */
+  imposed: Record<string, string>
   /** The variables that let `init` and its like download. */
   download: Record<string, string>
 }
 
 export const settingsVariable = 'FAUXZURE_WRAPPER'
+/** Carries NODE_OPTIONS past the wrapper's own Node. */
+export const nodeOptionsVariable = 'FAUXZURE_NODE_OPTIONS'
 
 /** In a form that needs no quotes, since files such as GitHub's GITHUB_ENV would keep them. */
 export function encodeSettings(settings: WrapperSettings): string {
@@ -42,7 +46,7 @@ export function blockingVariables(flag: string): Record<string, string> {
   return { TF_CLI_ARGS: `-${flag} ${theirs.trim()}`.trim(), TF_REATTACH_PROVIDERS: JSON.stringify({ [flag]: {} }) }
 }
 
-/** The variables that stop a call by path, or could lead Terraform out of the mirror. A guarded Terraform gets none. */
+/** These stop a call by path, or could lead Terraform out of the mirror or to real keys. A guarded Terraform gets none. */
 export function isGuardVariable(name: string): boolean {
-  return /^TF_(CLI_ARGS(_.*)?|DATA_DIR|REATTACH_PROVIDERS)$/.test(name)
+  return /^TF_(CLI_ARGS(_.*)?|DATA_DIR|REATTACH_PROVIDERS|ENCRYPTION)$/.test(name)
 }

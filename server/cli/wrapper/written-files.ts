@@ -1,19 +1,18 @@
+import { realpathSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { isAbsolute, join, resolve } from 'node:path'
+import { isFolder } from '../files.ts'
 import type { Block } from '../hcl/native.ts'
 import { type Configuration, declarations, type Module } from '../terraform/configuration.ts'
 
 /** The blocks of the harmless providers that write to disk, with the argument that says where. */
-const pathArguments = new Map([
+export const pathArguments = new Map([
   ['resource local_file', 'filename'],
   ['resource local_sensitive_file', 'filename'],
   ['resource archive_file', 'output_path'],
   ['data archive_file', 'output_path'],
 ])
-const archivedArguments = new Map([
-  ['resource archive_file', 'source_dir'],
-  ['data archive_file', 'source_dir'],
-])
+export const writingProviders = ['hashicorp/local', 'hashicorp/archive']
 
 /** A file or folder, as far as an expression spells it out: `"${path.module}/out/${var.name}"` has `module` and `/out/`. */
 export interface KnownPath {
@@ -42,21 +41,17 @@ function readPath(expression: string): Pick<PathArgument, 'isExact' | 'known'> {
   return { isExact, known: base || rest ? [{ base, rest }] : ['root', 'module'].map((base) => ({ base, rest: '' })) }
 }
 
-function argumentsIn(module: Module, argumentByBlock: ReadonlyMap<string, string>): PathArgument[] {
+export function writingArguments(module: Module): PathArgument[] {
   return declarations(module, 'resource', 'data').flatMap((block) => {
-    const name = argumentByBlock.get(`${block.type} ${block.labels[0]}`) ?? ''
+    const name = pathArguments.get(`${block.type} ${block.labels[0]}`) ?? ''
     const expression = block.attributes.get(name)
     return expression === undefined ? [] : [{ module, block, name, expression, ...readPath(expression) }]
   })
 }
 
-export function writingArguments(module: Module): PathArgument[] {
-  return argumentsIn(module, pathArguments)
-}
-
-/** Writing there harms nothing, so it is let through. */
+/** A new file there harms nothing, so it is let through. */
 export function temporaryFolders(): string[] {
-  return [...new Set([tmpdir(), '/tmp'])]
+  return [...new Set([tmpdir(), '/tmp'].filter(isFolder).flatMap((folder) => [folder, realpathSync(folder)]))]
 }
 
 export interface WrittenPath {
@@ -75,13 +70,7 @@ function locate({ root }: Configuration, { module, block, known }: PathArgument)
   })
 }
 
+/** What the text alone shows of where files go. It serves early refusals; write-guard.ts is what protects. */
 export function writtenPaths(configuration: Configuration): WrittenPath[] {
   return configuration.modules.flatMap(writingArguments).flatMap((argument) => locate(configuration, argument))
-}
-
-/** The folders that go into archives. These are copied too, since older versions of that provider follow no link. */
-export function archivedPaths(configuration: Configuration): WrittenPath[] {
-  return configuration.modules
-    .flatMap((module) => argumentsIn(module, archivedArguments))
-    .flatMap((argument) => locate(configuration, argument))
 }
