@@ -12,7 +12,13 @@ export const programs = {
 } satisfies Record<string, Package>
 
 export const azurermVersions = ['4.74.0', '3.62.1', '3.0.2', '2.46.0', '2.20.0'] as const
-export const otherProviders: Record<string, string> = { local: '2.9.0', random: '3.7.2', tls: '4.1.0' }
+export const otherProviders: Record<string, string> = {
+  azuread: '3.8.0',
+  local: '2.9.0',
+  random: '3.7.2',
+  time: '0.14.0',
+  tls: '4.1.0',
+}
 
 export interface ToolchainRequest {
   program?: keyof typeof programs | undefined

@@ -1,0 +1,4 @@
+/** A program that is not understood well enough to be changed. The message is a short reason, such as `DAMAGED`. */
+export class UnrecognisedProgram extends Error {}
+
+export const DAMAGED = 'it is cut short or damaged'
