@@ -26,7 +26,7 @@ const OPCODES_AFTER_0F = [
   '?????.?????.?m??', // 00
   'mmmmmmmmmmmmmmmm',
   '????????mmmmmmmm',
-  '????????????????',
+  '????????m?B?????',
   'mmmmmmmmmmmmmmmm', // 40
   'mmmmmmmmmmmmmmmm',
   'mmmmmmmmmmmmmmmm',
@@ -61,6 +61,8 @@ export function instructionEnd(code: Buffer, start: number): number {
 
   const opcode = code.readUInt8(offset++)
   const form = opcode === 0x0f ? OPCODES_AFTER_0F[code.readUInt8(offset++)] : ONE_BYTE_OPCODES[opcode]
+  const hasThirdByte = opcode === 0x0f && [0x38, 0x3a].includes(code.readUInt8(offset - 1))
+  if (hasThirdByte) offset++
   const afterOperand = (): number => offset + operandLength(code, offset)
   switch (form) {
     case '.':
