@@ -14,8 +14,10 @@ export const programs = {
 export const azurermVersions = ['4.74.0', '3.62.1', '3.0.2', '2.46.0', '2.20.0'] as const
 export const otherProviders: Record<string, string> = {
   archive: '2.8.0',
+  azuread: '3.8.0',
   local: '2.9.0',
   random: '3.7.2',
+  time: '0.14.0',
   tls: '4.1.0',
 }
 
