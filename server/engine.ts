@@ -3,7 +3,6 @@ import { Cloud, type Core } from './arm/cloud.ts'
 import { Dispatcher } from './arm/dispatch.ts'
 import { emulatorFailure } from './arm/errors.ts'
 import { isWithin } from './arm/ids.ts'
-import { KeptReads } from './arm/kept-reads.ts'
 import { Operations } from './arm/operations.ts'
 import { Records } from './arm/records.ts'
 import { TypeRegistry } from './arm/resource-type.ts'
@@ -17,7 +16,7 @@ import type { Scenarios } from './behaviours/scenarios.ts'
 import { type ScenarioOptions, scenariosAtStartUp } from './behaviours/start-up.ts'
 import { Clock } from './common/clock.ts'
 import { globMatcher } from './common/glob.ts'
-import { type Answer, type HttpRequest, plain } from './common/http.ts'
+import type { Answer, HttpRequest } from './common/http.ts'
 import { GatewayWatch } from './gateway/routing/watch.ts'
 import { ChangeLog, resourceEdits } from './logs/changes.ts'
 import { OutageLog } from './logs/outages.ts'
@@ -83,7 +82,6 @@ export class Engine {
       types,
       services,
       records: new Records(store, types),
-      keptReads: new KeptReads(store),
       operations: new Operations(store, this.clock),
       rules: this.rules,
       clock: this.clock,
@@ -120,7 +118,7 @@ export class Engine {
       url,
       headers,
       body: body && Buffer.from(JSON.stringify(body)),
-    }).then(plain)
+    })
   }
 
   /** What answers for a service's own host, such as a vault's, if any service does. */

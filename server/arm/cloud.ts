@@ -5,7 +5,6 @@ import type { Answer, HttpRequest } from '../common/http.ts'
 import { cloneJson, type JsonObject } from '../common/json.ts'
 import type { ArmError, ErrorExtras } from './errors.ts'
 import { idOf, parseId, same } from './ids.ts'
-import type { KeptReads } from './kept-reads.ts'
 import type { OperationPlan, Operations } from './operations.ts'
 import { presentResource } from './present.ts'
 import type { Records, ResourceRecord } from './records.ts'
@@ -21,7 +20,6 @@ import { renewVersion, writeResource } from './write.ts'
 export interface Core {
   readonly store: Store
   readonly records: Records
-  readonly keptReads: KeptReads
   readonly types: TypeRegistry
   readonly services: readonly Service[]
   readonly operations: Operations

@@ -1,4 +1,4 @@
-import { type Answer, answer, plain } from '../common/http.ts'
+import { type Answer, answer } from '../common/http.ts'
 import type { JsonObject } from '../common/json.ts'
 import type { Cloud } from './cloud.ts'
 import { gatewayError, notImplemented } from './errors.ts'
@@ -30,7 +30,7 @@ function standardAnswer(cloud: Cloud, request: ArmRequest, body?: JsonObject): A
   if (verb === 'DELETE') return verbs.remove()
   if (verb !== 'GET') return verbs.write(verb, body ?? request.json())
   if (method === 'HEAD') return answer(type.conventions.etag ? 200 : 204, undefined, verbs.read().headers)
-  return cloud.core.keptReads.answer(cloud, request, () => verbs.read())
+  return verbs.read()
 }
 
 function createCall(cloud: Cloud, request: ArmRequest, id: ResourceId, params: Record<string, string>): Call {
@@ -42,7 +42,7 @@ function createCall(cloud: Cloud, request: ArmRequest, id: ResourceId, params: R
     get resource(): Resource {
       return requireResource(cloud, id)
     },
-    standard: (body?: JsonObject): Answer => plain(standardAnswer(cloud, request, body)),
+    standard: (body?: JsonObject): Answer => standardAnswer(cloud, request, body),
     accepted: (result?: object | string): Answer => new Verbs(cloud, request, id).accepted(result),
   }
 }

@@ -61,10 +61,10 @@ function orderedRecords(
 
 /** Lists a type below a resource or a group, or across a subscription. */
 export function listCollection(cloud: Cloud, request: ArmRequest, typeName: string): Answer {
-  const { keptReads, types } = cloud.core
+  const { records, types } = cloud.core
   const { id: holder } = request
   const type = types.get(typeName)
-  const items = keptReads.list(`${holder?.key}/providers/${typeName}`, () => orderedRecords(cloud, holder, type))
+  const items = records.keptOrder(`${holder?.key}/providers/${typeName}`, () => orderedRecords(cloud, holder, type))
   if (holder?.group) requireAncestors(cloud, idOf(`/${request.segments.join('/')}/any`), 'read')
 
   // Below a known type, or in a known namespace, an unknown word is more likely an operation than an empty list.

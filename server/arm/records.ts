@@ -7,6 +7,7 @@ import type { Resource } from './service.ts'
 import type { Edit, Store, Table } from './store/store.ts'
 
 export const RESOURCES_TABLE = 'resources'
+const MAX_LIST_ORDERS = 16
 
 /** One row of the resources table, under its lower-cased ID. Inline children have rows of their own. */
 export interface ResourceRecord {
@@ -38,6 +39,7 @@ export class Records {
   private readonly keysByParent = new MultiMap<string>()
   private readonly keysByTarget = new MultiMap<string>()
   private readonly keysByLookup = new MultiMap<string>()
+  private readonly listOrders = new Map<string, readonly ResourceRecord[]>()
   private lastPosition = 0
 
   constructor(
@@ -98,6 +100,14 @@ export class Records {
     return this.keysByLookup.get(key.toLowerCase()).size
   }
 
+  /** The rows that `sort` gives, kept until the next write, so that the pages of a long list do not each sort it. */
+  keptOrder(list: string, sort: () => readonly ResourceRecord[]): readonly ResourceRecord[] {
+    const records = this.listOrders.get(list) ?? sort()
+    if (this.listOrders.size > MAX_LIST_ORDERS) this.listOrders.clear()
+    this.listOrders.set(list, records)
+    return records
+  }
+
   private inOrder(keys: ReadonlySet<string>): ResourceRecord[] {
     const records: ResourceRecord[] = []
     for (const key of keys) {
@@ -108,6 +118,7 @@ export class Records {
   }
 
   private reindex({ key, before, after }: Edit<ResourceRecord>): void {
+    if (this.listOrders.size > 0) this.listOrders.clear()
     this.lastPosition = Math.max(this.lastPosition, after?.position ?? 0)
     const resource = (after ?? before)?.resource
     if (!resource || before?.resource === after?.resource) return

@@ -48,19 +48,15 @@ export class ArmRequest {
   readonly collection: ParsedPath['collection']
   /** A scenario may lower this. */
   pageSize = Number.POSITIVE_INFINITY
-  /** Counts uses of `http`, which tells whether some work depended on more than the URL. */
-  rawReadings = 0
-  private readonly raw: HttpRequest
   private parsedBody: JsonObject | undefined
 
   constructor(
-    http: HttpRequest,
+    readonly http: HttpRequest,
     /** `data` for a service's own hosts, whose paths are not IDs. */
     readonly plane: 'management' | 'data',
     resolvePath: (path: string) => string,
   ) {
     const { rawPath, query } = splitUrl(http.url)
-    this.raw = http
     this.method = http.method
     this.origin = http.origin
     this.path = decodePath(plane === 'management' ? keepEscapedName(rawPath) : rawPath)
@@ -74,11 +70,6 @@ export class ArmRequest {
     const { id, collection } = parsePath(storedPath)
     this.id = id
     this.collection = collection
-  }
-
-  get http(): HttpRequest {
-    this.rawReadings++
-    return this.raw
   }
 
   /** Without its port, in lower case. */

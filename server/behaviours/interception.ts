@@ -3,7 +3,7 @@ import type { ResourceId } from '../arm/ids.ts'
 import type { OperationPlan } from '../arm/operations.ts'
 import type { ArmRequest } from '../arm/request.ts'
 import type { Write } from '../arm/service.ts'
-import { type Answer, JsonAnswer } from '../common/http.ts'
+import type { Answer } from '../common/http.ts'
 import { cloneJson, type Json } from '../common/json.ts'
 import type { Activation } from './activation.ts'
 import type { ActiveScenarios, Hook } from './active.ts'
@@ -47,8 +47,7 @@ export class Interception implements Interceptor {
   onAnswer(answer: Answer): void {
     const matching = this.matching('onAnswer')
     // A service may answer with stored data, which a scenario must not reach.
-    if (matching.length > 0 && !(answer instanceof JsonAnswer) && !Buffer.isBuffer(answer.body))
-      answer.body = cloneJson(answer.body)
+    if (matching.length > 0 && !Buffer.isBuffer(answer.body)) answer.body = cloneJson(answer.body)
     for (const activation of matching) activation.scenario.onAnswer?.(answer, this.context(activation))
   }
 

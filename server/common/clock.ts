@@ -2,8 +2,6 @@ export class ClockStopped extends Error {}
 
 /** The emulator's time: real time, plus however far it has been advanced. */
 export class Clock {
-  /** Counts calls of `now`, which tells whether some work depended on the time. */
-  readings = 0
   private offsetMs = 0
   private isStopped = false
   private readonly sleepers = new Set<() => void>()
@@ -15,7 +13,6 @@ export class Clock {
   }
 
   now(): number {
-    this.readings++
     return this.realNow() + this.offsetMs
   }
 

@@ -20,45 +20,9 @@ export interface Answer {
   drop?: boolean
 }
 
-/** An answer whose body is JSON text already. Whoever reads `body` gets a copy to change, which is then what is sent. */
-export class JsonAnswer implements Answer {
-  #text: string | undefined
-  #body: unknown
-
-  constructor(
-    public status: number,
-    public headers: Record<string, string>,
-    text: string,
-  ) {
-    this.#text = text
-  }
-
-  /** Undefined once `body` has been used. */
-  get text(): string | undefined {
-    return this.#text
-  }
-
-  get body(): unknown {
-    if (this.#text !== undefined) this.body = JSON.parse(this.#text)
-    return this.#body
-  }
-
-  set body(body: unknown) {
-    this.#text = undefined
-    this.#body = body
-  }
-}
-
 /** The text of an answer's body, if that is to be sent as JSON. */
-export function jsonText(result: Answer): string | undefined {
-  if (result instanceof JsonAnswer && result.text !== undefined) return result.text
-  const { body } = result
+export function jsonText({ body }: Answer): string | undefined {
   return body === undefined || typeof body === 'string' || Buffer.isBuffer(body) ? undefined : JSON.stringify(body)
-}
-
-/** The answer as an ordinary object, which may be spread. */
-export function plain(result: Answer): Answer {
-  return result instanceof JsonAnswer ? answer(result.status, result.body, result.headers) : result
 }
 
 export function answer(status: number, body?: unknown, headers: Record<string, string> = {}): Answer {

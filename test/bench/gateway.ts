@@ -2,8 +2,8 @@
 import { clientOf } from './support/client.ts'
 import { medians } from './support/figures.ts'
 import { baseline, cpuSeconds, serveArguments, withServers } from './support/processes.ts'
+import { rates } from './support/rates.ts'
 import { putGroups, serviceId } from './support/resources.ts'
-import { rates } from './throughput.ts'
 
 const REQUESTS = 2000
 const against = 'bare Fastify proxy'

@@ -12,8 +12,7 @@ const COUNT = 300
 const IN_FIRST_GROUP = SMALL / Object.keys(FAMILIES).length
 
 let serial = 0
-/** No two reads have the same URL, so none is answered from an earlier one. */
-const read = (path: string): Call => ['GET', `${path}${path.includes('?') ? '&' : '?'}n=${serial++}`]
+const read = (path: string): Call => ['GET', path]
 const existing = (index: number) => `r${index % IN_FIRST_GROUP}`
 const each = (callAt: (index: number) => Call) => (client: Client) => client.load(COUNT, callAt)
 const byFamily = (workOf) => Object.entries(FAMILIES).map(([name, put]) => [name, workOf(put)])

@@ -4,8 +4,8 @@ import { SUBSCRIPTION } from '../support/azure.ts'
 import { clientOf } from './support/client.ts'
 import { medians } from './support/figures.ts'
 import {
-  bareFastify,
   baseEnvironment,
+  baseline as baselineServer,
   newFolder,
   serveArguments,
   startServer,
@@ -26,7 +26,7 @@ async function firstAnswerMs(args: string[]) {
 }
 
 export default async function* startUp() {
-  const empty = await bareFastify()
+  const empty = await baselineServer('empty-fastify')
   const [baseline, cold, warm] = await medians(
     ROUNDS,
     () => firstAnswerMs(empty),

@@ -6,8 +6,8 @@ import { goRuntimeVariables } from '../../server/cli/terraform/go-runtime.ts'
 import { applyChanges, clientEnvironment } from '../../server/edge/client-environment.ts'
 import { packagePath } from '../../server/package-files.ts'
 import { startEcho } from './baselines/echo.ts'
-import { type Figure, inTurns, median, seconds } from './support/figures.ts'
-import { baseEnvironment, CLI, execute, fauxzure, newFolder, PROBE } from './support/processes.ts'
+import { type Figure, medians, seconds } from './support/figures.ts'
+import { baseEnvironment, execute, fauxzure, newFolder } from './support/processes.ts'
 
 const COMMANDS = ['apply -auto-approve', 'destroy -auto-approve']
 const stackText = () => readFileSync(packagePath('test/terraform/stack/main.tf'), 'utf8').replace(/^ *version .*$/m, '')
@@ -52,28 +52,10 @@ export function projectOf(text = stackText()) {
   return folder
 }
 
-/** The last line of the shell's `times` is the CPU time of its children: Terraform and the provider. */
-function childSeconds(output: string) {
-  const parts = [
-    ...output
-      .trim()
-      .split('\n')
-      .at(-1)
-      .matchAll(/(\d+)m([\d.]+)s/g),
-  ]
-  return parts.reduce((sum, [, minutes, rest]) => sum + 60 * Number(minutes) + Number(rest), 0)
-}
-
-/** Both commands, by the clock and in the CPU time that `run` gives for each. The echo's is this process's own. */
-async function bothCommands(run: (command: string) => Promise<number>) {
-  let cpu = 0
-  const before = process.cpuUsage()
-  const clock = await seconds(async () => {
-    for (const command of COMMANDS) cpu += await run(command)
+const bothCommands = (run: (command: string[]) => Promise<unknown>) =>
+  seconds(async () => {
+    for (const command of COMMANDS) await run(command.split(' '))
   })
-  const { user, system } = process.cpuUsage(before)
-  return { clock, cpu, ownCpu: (user + system) / 1e6 }
-}
 
 async function compare(name: string, text: string, azurerm: string, rounds: number) {
   const isDetailed = azurerm === azurermVersions[0]
@@ -84,27 +66,17 @@ async function compare(name: string, text: string, azurerm: string, rounds: numb
     const ours = { cwd: projectOf(text), env }
     const bare = { cwd: projectOf(text), env: applyChanges(env, await clientEnvironment({ url: echo.url, base: env })) }
     await Promise.all([fauxzure(['run', 'terraform', 'init'], ours), execute('terraform', ['init'], bare)])
-    const throughRun = async (command: string) =>
-      (await execute(process.execPath, [PROBE, CLI, 'run', 'terraform', ...command.split(' ')], ours)).usage.cpuSeconds
-    const alone = (variables) => async (command: string) => {
-      const options = { ...bare, env: { ...bare.env, ...variables } }
-      return childSeconds((await execute('sh', ['-c', `terraform ${command} && times`], options)).output)
-    }
+    const throughRun = (command: string[]) => fauxzure(['run', 'terraform', ...command], ours)
+    const alone = (variables) => (command: string[]) =>
+      execute('terraform', command, { ...bare, env: { ...bare.env, ...variables } })
     const contenders = [throughRun, alone(goRuntimeVariables(env)), ...(isDetailed ? [alone({})] : [])]
-    const results = await inTurns(rounds, ...contenders.map((run) => () => bothCommands(run)))
-    const [run, tuned, untuned] = results.map((all) => (kind: string) => median(all.map((round) => round[kind])))
-    const terraformCpu = { unit: 's', baseline: tuned('cpu'), against: "Terraform's" }
-    const clock = { unit: 's', value: run('clock') }
+    const [value, tuned, untuned] = await medians(rounds, ...contenders.map((run) => () => bothCommands(run)))
+    const clock = { unit: 's', value }
     const figures: Figure[] = [
-      { name: `${name}, azurerm ${azurerm}`, ...clock, baseline: tuned('clock'), against: 'echo', atMost: 1.3 },
-      { name: "The emulator's CPU time in that", value: run('cpu'), ...terraformCpu, atMost: 0.1 },
+      { name: `${name}, azurerm ${azurerm}`, ...clock, baseline: tuned, against: 'echo', atMost: 1.3 },
     ]
     if (!isDetailed) return figures
-    return [
-      ...figures,
-      { name: "The echo's CPU time in that", value: tuned('ownCpu'), ...terraformCpu },
-      { name: 'The same run', ...clock, baseline: untuned('clock'), against: "echo, with Go's default GOGC" },
-    ]
+    return [...figures, { name: 'The same run', ...clock, baseline: untuned, against: "echo, with Go's default GOGC" }]
   } finally {
     await echo.close()
   }

@@ -29,8 +29,6 @@ export class Store {
   private lastLoss: { version: number; failure: StoreFailure } | undefined
   /** Counts committed transactions. */
   version = 0
-  /** Counts edits as they are made, and as they are undone. While it stays the same, so does the content. */
-  editCount = 0
 
   constructor(folder?: string, isValidRow: RowCheck = (): boolean => true) {
     this.folder = folder === undefined ? undefined : new StateFolder(folder, isValidRow, this.setBack.bind(this))
@@ -152,7 +150,6 @@ export class Store {
   }
 
   private apply(edit: Edit): void {
-    this.editCount++
     applyEntry(this.tables, [edit.table, edit.key, edit.after])
     try {
       this.watchers.get(edit.table)?.(edit)

@@ -9,4 +9,3 @@ process.on('message', (message) => {
   process.send(usage())
 })
 process.channel.unref()
-process.on('exit', () => process.connected && process.send(usage()))

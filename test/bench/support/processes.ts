@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { build } from 'esbuild'
@@ -9,7 +9,7 @@ import { keyPath } from '../../../server/edge/certificates.ts'
 import { packagePath } from '../../../server/package-files.ts'
 
 export const CLI = packagePath('dist/cli.cjs')
-export const PROBE = `--require=${packagePath('test/bench/support/probe.cjs')}`
+const PROBE = `--require=${packagePath('test/bench/support/probe.cjs')}`
 const LONGEST_LIFE_MS = 900_000
 
 // Not the system's temporary folder, which may be in memory, where a flush costs nothing.
@@ -36,15 +36,13 @@ function start(program: string, args: string[], options) {
   return child
 }
 
-/** Runs a program to its end, which must be a success. Gives its output and, with `PROBE`, what it used. */
+/** Runs a program to its end, which must be a success. */
 export async function execute(program: string, args: string[], options = {}) {
   const child = start(program, args, options)
-  const result = { output: '', usage: undefined }
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (result.output += text))
-  child.on('message', (usage) => (result.usage = usage))
+  let output = ''
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text))
   const [code] = await once(child, 'close')
-  if (code !== 0) throw new Error(`${args.join(' ')} ended with ${code}:\n${result.output.slice(-3000)}`)
-  return result
+  if (code !== 0) throw new Error(`${args.join(' ')} ended with ${code}:\n${output.slice(-3000)}`)
 }
 
 export const fauxzure = (args: string[], options = {}) => execute(process.execPath, [CLI, ...args], options)
@@ -93,11 +91,4 @@ export async function baseline(name: string) {
   const entryPoints = [packagePath(`test/bench/baselines/${name}.ts`)]
   await build({ entryPoints, outfile, bundle: true, platform: 'node', minifyWhitespace: true, minifySyntax: true })
   return [outfile, keyPath('server.key')]
-}
-
-/** The same for a bare Fastify server that gives these answers. */
-export async function bareFastify(answers?: object) {
-  const answersPath = join(newFolder(), 'answers.json')
-  if (answers) writeFileSync(answersPath, JSON.stringify(answers))
-  return [...(await baseline('bare-fastify')), ...(answers ? [answersPath] : [])]
 }
