@@ -4,6 +4,7 @@ import { Dispatcher } from './arm/dispatch.ts'
 import { emulatorFailure } from './arm/errors.ts'
 import { isWithin } from './arm/ids.ts'
 import { Operations } from './arm/operations.ts'
+import { Randomness } from './arm/randomness.ts'
 import { Records } from './arm/records.ts'
 import { TypeRegistry } from './arm/resource-type.ts'
 import { isValidRow } from './arm/row-checks.ts'
@@ -72,6 +73,7 @@ export class Engine {
     { services, scenarios }: EngineParts,
   ) {
     const types = new TypeRegistry(services)
+    const randomness = new Randomness(store, options.seed)
     this.onFault = options.onFault ?? console.error
     this.clock = options.clock ?? new Clock()
     this.rules = new Rules(options.disabledRules)
@@ -82,7 +84,8 @@ export class Engine {
       types,
       services,
       records: new Records(store, types),
-      operations: new Operations(store, this.clock),
+      operations: new Operations(store, this.clock, randomness),
+      randomness,
       rules: this.rules,
       clock: this.clock,
       send: this.send.bind(this),
@@ -143,7 +146,10 @@ export class Engine {
 
   /** Returns state, scenarios, logs and the clock to how they were at start-up, or only those of one subscription. */
   async reset(subscription?: string): Promise<void> {
-    this.store.restore(this.atStartUp, (key) => !subscription || isWithin(key, `/subscriptions/${subscription}`))
+    this.store.transaction(() => {
+      this.store.restore(this.atStartUp, (key) => !subscription || isWithin(key, `/subscriptions/${subscription}`))
+      this.cloud.core.randomness.saveSeries()
+    })
     this.scenarios.reset(subscription)
     this.requests.clear(subscription)
     this.changes.clear(subscription)

@@ -1,12 +1,13 @@
-import { randomUUID } from 'node:crypto'
 import type { Rule, Rules } from '../behaviours/rules.ts'
 import type { Clock } from '../common/clock.ts'
 import type { Answer, HttpRequest } from '../common/http.ts'
 import { cloneJson, type JsonObject } from '../common/json.ts'
+import type { RandomSource } from '../common/random-source.ts'
 import type { ArmError, ErrorExtras } from './errors.ts'
 import { idOf, parseId, same } from './ids.ts'
 import type { OperationPlan, Operations } from './operations.ts'
 import { presentResource } from './present.ts'
+import type { Randomness } from './randomness.ts'
 import type { Records, ResourceRecord } from './records.ts'
 import { type Reference, referencesOf } from './references.ts'
 import { removeResource } from './remove.ts'
@@ -25,6 +26,7 @@ export interface Core {
   readonly operations: Operations
   readonly rules: Rules
   readonly clock: Clock
+  readonly randomness: Randomness
   /** Sends a Resource Manager request through the whole engine, scenarios and log included. */
   send(method: string, url: string, body?: object, headers?: HttpRequest['headers']): Promise<Answer>
   /** The content behind a link in a request. Refuses a host that the user has neither mapped nor allowed. */
@@ -67,6 +69,13 @@ export class Cloud {
 
   get clock(): Clock {
     return this.core.clock
+  }
+
+  /** For the GUIDs, keys and other values that this request makes up. */
+  get random(): RandomSource {
+    const { request, core } = this
+    const place = request?.plane === 'data' ? request.host : ''
+    return core.randomness.about(request ? `${request.method} ${place}${request.path.toLowerCase()}` : '')
   }
 
   /** Give `type` for an ID that a client chose, which may name anything. */
@@ -164,7 +173,7 @@ export class Cloud {
         ...record,
         resource,
         hidden,
-        version: record.version && randomUUID(),
+        version: record.version && this.core.randomness.newVersion(id.toLowerCase()),
       })
       if (!record.version) renewVersion(this, idOf(id))
     })

@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto'
 import type { Clock } from '../common/clock.ts'
 import type { JsonObject } from '../common/json.ts'
 import type { Cloud } from './cloud.ts'
 import type { Action, Polling } from './conventions.ts'
 import { ArmError, errorBody } from './errors.ts'
 import { isWithin, type ResourceId, same } from './ids.ts'
+import type { Randomness } from './randomness.ts'
 import type { Resource } from './service.ts'
 import type { Store, Table } from './store/store.ts'
 
@@ -55,6 +55,7 @@ export class Operations {
   constructor(
     store: Store,
     private readonly clock: Clock,
+    private readonly randomness: Randomness,
   ) {
     this.table = store.table('operations')
     store.watch<Operation>('operations', ({ key, after }) => {
@@ -68,8 +69,8 @@ export class Operations {
   /** Returns the new operation's ID. `isRefused` marks a failure in which nothing was written. */
   start(plan: OperationPlan, result?: unknown, isRefused = false): string {
     const isInstant = plan.durationMs === 0 && !plan.error && result === undefined
-    if (isInstant) return INSTANT_PREFIX + randomUUID().slice(INSTANT_PREFIX.length)
-    const id = randomUUID()
+    const id = this.randomness.about(`operation ${plan.id.key}`).guid()
+    if (isInstant) return INSTANT_PREFIX + id.slice(INSTANT_PREFIX.length)
     this.save({
       id,
       resourceId: plan.id.id,

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../common/json.ts'
 import { parseId } from './ids.ts'
+import { RANDOMNESS_TABLE } from './randomness.ts'
 import { RESOURCES_TABLE } from './records.ts'
 
 function isRecord(key: string, { resource, position, hidden = {}, version = '' }: JsonObject): boolean {
@@ -18,5 +19,6 @@ function isOperation(key: string, { id, isFinished, action, resourceId, endsAt =
 export function isValidRow(table: string, key: string, value: unknown): boolean {
   if (table === RESOURCES_TABLE) return isObject(value) && isRecord(key, value)
   if (table === 'operations') return isObject(value) && isOperation(key, value)
+  if (table === RANDOMNESS_TABLE) return typeof value === 'string'
   return table !== 'clock' || (typeof value === 'number' && Math.abs(value) < 8e15)
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import isEqual from 'fast-deep-equal'
 import { cloneJson, isObject, type Json, type JsonObject } from '../common/json.ts'
 import type { Cloud } from './cloud.ts'
@@ -31,7 +30,9 @@ interface StagedWrite {
 /** Gives a new ETag to a resource, and so to its whole family of inline children. */
 export function renewVersion(cloud: Cloud, id: ResourceId): void {
   const record = versionedRecord(cloud, id)
-  if (record) cloud.core.records.table.set(record.resource.id.toLowerCase(), { ...record, version: randomUUID() })
+  if (!record) return
+  const key = record.resource.id.toLowerCase()
+  cloud.core.records.table.set(key, { ...record, version: cloud.core.randomness.newVersion(key) })
 }
 
 function checkReferences({ write: { cloud, resource }, type, sentTargets }: StagedWrite): void {
@@ -62,7 +63,7 @@ class Batch {
   /** `position` is given for an inline child. */
   stage(givenId: ResourceId, input: WriteInput, position?: number): Resource {
     const { cloud } = this
-    const { records, types } = cloud.core
+    const { records, types, randomness } = cloud.core
     const type = types.get(givenId.type)
     const record = records.table.get(givenId.key)
     const previous = record?.resource
@@ -87,7 +88,7 @@ class Batch {
       resource,
       hidden: Object.keys(hidden).length > 0 ? hidden : undefined,
       position: position ?? record?.position ?? records.nextPosition(),
-      version: type.inParent ? undefined : randomUUID(),
+      version: type.inParent ? undefined : randomness.newVersion(id.key),
     })
     if (next.version || !isEqual(next, record)) records.table.set(id.key, next)
     this.writes.push({ write, type, sentTargets })

@@ -1,3 +1,4 @@
+import { DEFAULT_SEED } from '../arm/randomness.ts'
 import type { Store } from '../arm/store/store.ts'
 import type { Scenario, ScenarioSettings } from './scenario.ts'
 import { Scenarios } from './scenarios.ts'
@@ -14,7 +15,7 @@ export interface ScenarioOptions {
 
 /** The scenarios as a process's options switch them. Throws a `UserError` for a wrong name or setting. */
 export function scenariosAtStartUp(builtIn: readonly Scenario[], options: ScenarioOptions, store: Store): Scenarios {
-  const scenarios = new Scenarios([...builtIn, ...(options.userScenarios ?? [])], store, options.seed ?? 1)
+  const scenarios = new Scenarios([...builtIn, ...(options.userScenarios ?? [])], store, options.seed ?? DEFAULT_SEED)
   const chosen = (options.scenarios ?? []).map((option) => {
     if (typeof option === 'string') return parseScenarioOption(option)
     const { name, ...settings } = option

@@ -48,7 +48,7 @@ export interface EmulatorOptions {
   readonly disabledRules?: readonly string[] | undefined
   /** Snapshots to add at start-up, which `reset` then returns to: objects, paths, or names such as `hub-network`. */
   readonly fixtures?: readonly (Snapshot | string)[] | undefined
-  /** The seed of all randomness. */
+  /** The seed of GUIDs, ETags, access keys and scenarios' chances. By default, 1. */
   readonly seed?: number | undefined
   /** Hosts that the proxy forwards to and that links may be fetched from: `NAME`, `NAME:PORT` or `*.NAME`. */
   readonly allowedHosts?: readonly string[] | undefined

@@ -2,6 +2,7 @@ import type { Cloud } from '../arm/cloud.ts'
 import { conform } from '../arm/conform.ts'
 import { ArmError, invalidContent, wholeMessage } from '../arm/errors.ts'
 import { idOf } from '../arm/ids.ts'
+import { RANDOMNESS_TABLE } from '../arm/randomness.ts'
 import { RESOURCES_TABLE, type ResourceRecord } from '../arm/records.ts'
 import { isValidRow } from '../arm/row-checks.ts'
 import type { Resource } from '../arm/service.ts'
@@ -12,8 +13,8 @@ import { createEngine, type Engine } from '../engine.ts'
 import { checkSnapshot, SNAPSHOT_FORMAT, SNAPSHOT_VERSION, type Snapshot, type SnapshotEntry } from './format.ts'
 import { intoSubscription, partOf, withinSubscription } from './scope.ts'
 
-/** These have fields of their own in a snapshot. */
-const OWN_FIELD_TABLES = [RESOURCES_TABLE, 'clock']
+/** These have fields of their own in a snapshot, or belong to one emulator. */
+const TABLES_LEFT_OUT = [RESOURCES_TABLE, 'clock', RANDOMNESS_TABLE]
 
 export function exportSnapshot(engine: Engine, subscription?: string): Snapshot {
   const { store, records } = engine.cloud.core
@@ -21,7 +22,7 @@ export function exportSnapshot(engine: Engine, subscription?: string): Snapshot 
     .sort(([, first], [, second]) => first.position - second.position)
     .map(([, { resource, hidden, version }]) => ({ resource, hidden, version }) as SnapshotEntry)
   const tables = [...store.capture()]
-    .filter(([name, rows]) => rows.size > 0 && !OWN_FIELD_TABLES.includes(name))
+    .filter(([name, rows]) => rows.size > 0 && !TABLES_LEFT_OUT.includes(name))
     .map(([name, rows]) => [name, Object.fromEntries(rows) as Record<string, Json>])
   const whole: Snapshot = {
     format: SNAPSHOT_FORMAT,
@@ -40,7 +41,7 @@ function storeRows({ cloud }: Engine, { resources = [], tables = {} }: Snapshot)
     records.table.set(resource.id.toLowerCase(), record)
   }
   for (const [name, rows] of Object.entries(tables)) {
-    if (OWN_FIELD_TABLES.includes(name))
+    if (TABLES_LEFT_OUT.includes(name))
       throw new SettingError(['tables', name], `A snapshot has no table named ${name}.`)
     for (const [key, value] of Object.entries(rows)) {
       if (!isValidRow(name, key, value))
@@ -101,6 +102,12 @@ function createResources({ cloud }: Engine, { create = [] }: Snapshot): void {
   }
 }
 
+/** Tells apart snapshots that may hold different generated values. It leaves out times, which no seed fixes. */
+function fingerprintOf({ resources = [], tables = {} }: Snapshot): string {
+  const marks = [...resources.map(({ version }) => version), ...Object.values(tables).flatMap(Object.keys)]
+  return marks.sort().join()
+}
+
 export interface ImportOptions {
   /** Touches this subscription alone. A snapshot of one other subscription is moved into it. */
   subscription?: string | undefined
@@ -116,11 +123,12 @@ export async function importSnapshot(
 ): Promise<void> {
   const checked = cloneJson(checkSnapshot(given))
   const snapshot = subscription ? intoSubscription(checked, subscription) : checked
-  const { store } = engine.cloud.core
+  const { store, randomness } = engine.cloud.core
   rehearse(snapshot)
   store.transaction(() => {
     const isInScope = withinSubscription(subscription)
     if (!add) store.restore(new Map(), isInScope)
+    randomness.beginSeries(fingerprintOf(snapshot))
     storeRows(engine, snapshot)
     createResources(engine, snapshot)
     if (!add && !subscription) engine.advanceClock((snapshot.advancedSeconds ?? 0) * 1000 - engine.clock.advancedMs)

@@ -1,5 +1,7 @@
 import fc from 'fast-check'
 import t from 'tap'
+import { Randomness } from '../../server/arm/randomness.ts'
+import { Store } from '../../server/arm/store/store.ts'
 import { Budget } from '../../server/gateway/csharp/budget.ts'
 import { run } from '../../server/gateway/csharp/interpreter.ts'
 import { parse } from '../../server/gateway/csharp/parser.ts'
@@ -7,7 +9,8 @@ import { Thrown, textOf } from '../../server/gateway/csharp/values.ts'
 import { GatewayFailure } from '../../server/gateway/traffic/failures.ts'
 
 const now = () => Date.UTC(2027, 0, 31, 13, 4, 5)
-const evaluate = (source, context = null) => run(parse(source), { context, budget: new Budget(), now }, textOf)
+const surroundings = { now, random: new Randomness(new Store(), 1).about('') }
+const evaluate = (source, context = null) => run(parse(source), { context, budget: new Budget(), surroundings }, textOf)
 const wrapped = (code) => (/;\s*\}?$/.test(code) ? `@{${code}}` : `@(${code})`)
 
 /** Each line is an expression or statements, then `==>` and what C# gives. */

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../arm/cloud.ts'
 import type { Resource } from '../../arm/service.ts'
+import type { RandomSource } from '../../common/random-source.ts'
 import type { Api } from '../../services/apim/apis/api.ts'
 import type { Backend } from '../../services/apim/backends.ts'
 import { namedValueOf } from '../../services/apim/named-values.ts'
@@ -11,6 +11,7 @@ import type { Scope, Section } from '../routing/policy-scopes.ts'
 import type { Journey } from '../traffic/journey.ts'
 import { type Call, type Message, type Reply, replyWith } from '../traffic/messages.ts'
 import type { Network } from '../traffic/network.ts'
+import { randomFor } from '../traffic/random.ts'
 import type { Access } from './apis.ts'
 import type { PolicyError } from './errors.ts'
 import type { Memory } from './memory.ts'
@@ -74,7 +75,7 @@ export class Execution {
   }
 
   get requestId(): string {
-    this.id ??= randomUUID()
+    this.id ??= this.random.guid()
     return this.id
   }
 
@@ -82,6 +83,10 @@ export class Execution {
   get message(): Message {
     const isOutward = this.section === 'inbound' || this.section === 'backend'
     return this.draft ?? this.draftReply ?? (isOutward ? this.request : this.response)
+  }
+
+  get random(): RandomSource {
+    return randomFor(this.host.cloud, this.original)
   }
 
   readonly now = (): number => this.host.cloud.clock.now()

@@ -143,6 +143,10 @@ export class Source {
     if (/\bBody\b/.test(text) && /\bRequest\b/.test(text)) this.around.bodies.add('request')
     if (/\bBody\b/.test(text) && /\bResponse\b/.test(text)) this.around.bodies.add('response')
     return (execution: Execution): Result =>
-      run(program, { context: CONTEXT.of(execution), budget: execution.journey.budget, now: execution.now }, finish)
+      run(
+        program,
+        { context: CONTEXT.of(execution), budget: execution.journey.budget, surroundings: execution },
+        finish,
+      )
   }
 }

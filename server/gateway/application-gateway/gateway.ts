@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto'
 import { STATUS_CODES } from 'node:http'
+import type { Cloud } from '../../arm/cloud.ts'
 import type { Part } from '../../services/network/delivery/gateway/model.ts'
 import {
   type Action,
@@ -26,6 +26,7 @@ import {
   withQuery,
 } from '../traffic/messages.ts'
 import type { Network, Serve } from '../traffic/network.ts'
+import { randomFor } from '../traffic/random.ts'
 import { Rotation } from '../traffic/rotation.ts'
 import { affinityCookieOf, affinityMark, keepAffinity } from './affinity.ts'
 import { Rewriter } from './rewrites.ts'
@@ -75,14 +76,14 @@ function routePath(site: Site, path: string, journey: Journey): { action: Action
   return { action: site.action, fixedLength: 0 }
 }
 
-function addForwardingHeaders(call: Call): void {
+function addForwardingHeaders(call: Call, cloud: Cloud): void {
   const { headers } = call
   appendForwardedFor(call, `${call.clientIp}:${call.clientPort}`)
   headers['x-forwarded-proto'] = call.scheme
   headers['x-forwarded-port'] = String(call.port)
   headers['x-original-host'] = headers.host
   headers['x-original-url'] = withQuery(call.path, call.query)
-  headers['x-appgw-trace-id'] = randomUUID().replaceAll('-', '')
+  headers['x-appgw-trace-id'] = randomFor(cloud, call).hex(32)
 }
 
 class ApplicationGateway {
@@ -114,7 +115,7 @@ class ApplicationGateway {
     journey.note(`listener ${site.listener.name}`)
     journey.note(`rule ${site.rule}`)
     const rewriter = new Rewriter(call, journey)
-    addForwardingHeaders(call)
+    addForwardingHeaders(call, this.network.engine.cloud)
     for (let round = 0; round <= MAX_REROUTES; round++) {
       const { path } = call
       const { action, fixedLength } = routePath(site, path, journey)

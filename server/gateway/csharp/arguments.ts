@@ -1,6 +1,13 @@
+import type { RandomSource } from '../../common/random-source.ts'
 import { unsupported } from '../traffic/failures.ts'
 import type { TypeName } from './syntax.ts'
 import { type Callable, Instance, itemsOf, NAMED, Thrown, type Type, typeNameOf, type Value } from './values.ts'
+
+/** The emulator's time and randomness. */
+export interface Surroundings {
+  now(): number
+  readonly random: RandomSource
+}
 
 /** The arguments of one call. One of another type than is asked for means an overload that is not implemented. */
 export class Arguments {
@@ -8,8 +15,7 @@ export class Arguments {
     /** Such as `String.Split`. */
     private readonly member: string,
     readonly values: readonly Value[],
-    /** The emulator's time. */
-    readonly now: () => number,
+    readonly surroundings: Surroundings,
     readonly typeArgument?: TypeName | undefined,
   ) {}
 

@@ -1,5 +1,7 @@
 // Evaluates expressions. Statements are in interpreter.ts.
+
 import { limitExceeded, unsupported } from '../traffic/failures.ts'
+import type { Surroundings } from './arguments.ts'
 import { budget } from './budget.ts'
 import { cast, defaultOf, isOfType } from './conversions.ts'
 import { construct, EXCEPTION, invoke, staticNamed } from './members.ts'
@@ -38,7 +40,7 @@ const SKIPPED = undefined
 export abstract class Evaluator {
   private depth = 0
 
-  constructor(private readonly now: () => number) {}
+  constructor(private readonly surroundings: Surroundings) {}
 
   abstract resultOf(body: Statement, scope: Scope): Value
 
@@ -124,10 +126,10 @@ export abstract class Evaluator {
   private access(node: Of<'member' | 'call' | 'index'>, scope: Scope): Value | typeof SKIPPED {
     const target = this.link(node.target, scope)
     if (target === SKIPPED || (target === null && node.isConditional)) return SKIPPED
-    if (node.kind === 'member') return invoke(target, node.name, [], this.now)
+    if (node.kind === 'member') return invoke(target, node.name, [], this.surroundings)
     const values = this.values(node.args, scope)
-    if (node.kind === 'index') return invoke(target, '[]()', values, this.now)
-    return invoke(target, `${node.name}()`, values, this.now, node.typeArgument)
+    if (node.kind === 'index') return invoke(target, '[]()', values, this.surroundings)
+    return invoke(target, `${node.name}()`, values, this.surroundings, node.typeArgument)
   }
 
   private store(name: string, value: Value, scope: Scope): Value {
@@ -144,13 +146,15 @@ export abstract class Evaluator {
     const keys = target.kind === 'index' ? this.values(target.args, scope) : []
     const name = target.kind === 'index' ? '[]' : target.name
     const read = (): Value =>
-      target.kind === 'name' ? this.evaluate(target, scope) : invoke(holder, name.replace('[]', '[]()'), keys, this.now)
+      target.kind === 'name'
+        ? this.evaluate(target, scope)
+        : invoke(holder, name.replace('[]', '[]()'), keys, this.surroundings)
     const old = operator ? read() : null
     const result = operator
       ? this.binary(operator, old, () => this.evaluate(value, scope))
       : this.evaluate(value, scope)
     if (target.kind === 'name') this.store(name, result, scope)
-    else invoke(holder, `${name}=()`, [...keys, result], this.now)
+    else invoke(holder, `${name}=()`, [...keys, result], this.surroundings)
     return givesOldValue ? old : result
   }
 
@@ -166,10 +170,10 @@ export abstract class Evaluator {
       const elements = content.map((value) => cast(value, elementType))
       return elementType === 'Byte' ? Buffer.from(elements as number[]) : elements
     }
-    const made = construct(type, this.values(args, scope), this.now)
+    const made = construct(type, this.values(args, scope), this.surroundings)
     for (const item of items) {
-      if (item.key) invoke(made, '[]=()', [this.evaluate(item.key, scope), ...contentOf(item)], this.now)
-      else invoke(made, item.field ? `${item.field}=()` : 'Add()', contentOf(item), this.now)
+      if (item.key) invoke(made, '[]=()', [this.evaluate(item.key, scope), ...contentOf(item)], this.surroundings)
+      else invoke(made, item.field ? `${item.field}=()` : 'Add()', contentOf(item), this.surroundings)
     }
     return made
   }

@@ -1,5 +1,7 @@
 // An interpreter for the part of C# that policy expressions commonly use.
+
 import { limitExceeded, unsupported } from '../traffic/failures.ts'
+import type { Surroundings } from './arguments.ts'
 import { type Budget, budget, withBudget } from './budget.ts'
 import { cast } from './conversions.ts'
 import { Evaluator, Scope } from './evaluator.ts'
@@ -17,7 +19,7 @@ export interface Environment {
   /** The variable `context`. */
   readonly context: Value
   readonly budget: Budget
-  now(): number
+  readonly surroundings: Surroundings
 }
 
 class Interpreter extends Evaluator {
@@ -127,7 +129,7 @@ export function run<Result>(program: Statement, environment: Environment, finish
   scope.declare('context', environment.context)
   try {
     return withBudget(environment.budget, () => {
-      const exit = new Interpreter(environment.now).execute(program, scope)
+      const exit = new Interpreter(environment.surroundings).execute(program, scope)
       if (typeof exit !== 'object') throw new Thrown('CompilationException', "Not all code paths end with 'return'.")
       return finish(exit.result)
     })

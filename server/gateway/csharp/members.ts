@@ -1,6 +1,6 @@
 // Finds a member by its name, in tables of our own. Nothing here reaches a JavaScript property.
 import { unsupported } from '../traffic/failures.ts'
-import { Arguments } from './arguments.ts'
+import { Arguments, type Surroundings } from './arguments.ts'
 import { budget } from './budget.ts'
 import { TYPE_KEYWORDS } from './cursor.ts'
 import type { TypeName } from './syntax.ts'
@@ -77,7 +77,7 @@ export function invoke(
   target: Value,
   name: string,
   values: Value[],
-  now: () => number,
+  surroundings: Surroundings,
   typeArgument?: TypeName,
 ): Value {
   if (NAMESPACE.holds(target)) return staticNamed(name)
@@ -89,12 +89,12 @@ export function invoke(
     throw unsupported(`${member}${parameters} in a policy expression`)
   }
   if (name !== 'Length' && name !== '[]()') for (const value of [target, ...values]) weigh(value)
-  const result = run(new Arguments(member, values, now, typeArgument)) ?? null
+  const result = run(new Arguments(member, values, surroundings, typeArgument)) ?? null
   weigh(result)
   return result
 }
 
-export function construct(type: TypeName, values: Value[], now: () => number): Value {
-  if (!type.endsWith('Exception')) return invoke(staticNamed(type), 'new()', values, now)
+export function construct(type: TypeName, values: Value[], surroundings: Surroundings): Value {
+  if (!type.endsWith('Exception')) return invoke(staticNamed(type), 'new()', values, surroundings)
   return EXCEPTION.of(new Thrown(type, textOf(values[0] ?? `Exception of type '${type}' was thrown.`)))
 }

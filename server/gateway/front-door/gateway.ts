@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { STATUS_CODES } from 'node:http'
 import { MultiMap } from '../../common/multi-map.ts'
 import {
@@ -25,6 +24,7 @@ import {
   withQuery,
 } from '../traffic/messages.ts'
 import type { Network, Serve } from '../traffic/network.ts'
+import { randomFor } from '../traffic/random.ts'
 import { Rotation } from '../traffic/rotation.ts'
 import { applyRules, type DoorRule, type Passage, rulesOf } from './rules.ts'
 
@@ -88,7 +88,7 @@ class FrontDoor {
   }
 
   async serve(call: Call, journey: Journey): Promise<Reply> {
-    const reference = randomUUID()
+    const reference = randomFor(this.network.engine.cloud, call).guid()
     call.headers['x-azure-ref'] = reference
     const reply = await this.route(call, journey)
     reply.headers['x-azure-ref'] = reference

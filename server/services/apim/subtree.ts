@@ -1,5 +1,4 @@
 // Copies and moves of stored entities, for revisions, clones and soft delete. They were checked once, so no hook runs.
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../arm/cloud.ts'
 import { lastSegment } from '../../arm/ids.ts'
 import type { ResourceRecord } from '../../arm/records.ts'
@@ -23,6 +22,10 @@ export function writeSubtree(cloud: Cloud, rootId: string, subtree: Subtree): vo
   for (const [path, record] of subtree) {
     const id = rootId + path
     const resource = { ...record.resource, id, name: lastSegment(id) }
-    records.table.set(id.toLowerCase(), { ...record, resource, version: randomUUID() })
+    records.table.set(id.toLowerCase(), {
+      ...record,
+      resource,
+      version: cloud.core.randomness.newVersion(id.toLowerCase()),
+    })
   }
 }

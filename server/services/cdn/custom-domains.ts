@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import type { Cloud } from '../../arm/cloud.ts'
 import { same } from '../../arm/ids.ts'
 import { type Call, defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
@@ -41,7 +40,7 @@ const hostTaken = cdnRule('/customDomains', {
 
 function newValidation(cloud: Cloud): Validation {
   const expirationDate = new Date(cloud.clock.now() + TOKEN_LIFE_MS).toISOString()
-  return { validationToken: `_${randomBytes(16).toString('hex').slice(1)}`, expirationDate }
+  return { validationToken: `_${cloud.random.hex(31)}`, expirationDate }
 }
 
 function proofOf(cloud: Cloud, hostName: string): DnsAnswer | undefined {

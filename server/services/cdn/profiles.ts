@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { same } from '../../arm/ids.ts'
 import { regions } from '../../arm/regions.ts'
 import { defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
@@ -48,7 +47,7 @@ const profiles = defineType({
     replacePatchedSettings(write)
     resource.kind = isFrontDoorSku(resource.sku?.name) ? 'frontdoor' : 'cdn'
     if (resource.kind === 'cdn') return
-    resource.properties.frontDoorId ??= randomUUID()
+    resource.properties.frontDoorId ??= write.cloud.random.guid()
     resource.properties.originResponseTimeoutSeconds ??= 30
   },
   check({ cloud, resource: { sku }, previous }: Write): void {

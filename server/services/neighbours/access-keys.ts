@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto'
+import type { Cloud } from '../../arm/cloud.ts'
 import type { Write } from '../../arm/service.ts'
 
 /** A random key in base64, as Azure's services hand them out. */
-export function newAccessKey(bytes: 32 | 64): string {
-  return randomBytes(bytes).toString('base64')
+export function newAccessKey(cloud: Cloud, bytes: 32 | 64): string {
+  return cloud.random.bytes(bytes).toString('base64')
 }
 
 export interface KeyPair {
@@ -13,8 +13,8 @@ export interface KeyPair {
 
 /** A `shape` hook that gives a resource two keys, in its hidden state. */
 export function keepKeyPair(bytes: 32 | 64): (write: Write<unknown>) => void {
-  return ({ hidden }: Write<unknown>): void => {
-    hidden.primaryKey ??= newAccessKey(bytes)
-    hidden.secondaryKey ??= newAccessKey(bytes)
+  return ({ cloud, hidden }: Write<unknown>): void => {
+    hidden.primaryKey ??= newAccessKey(cloud, bytes)
+    hidden.secondaryKey ??= newAccessKey(cloud, bytes)
   }
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../arm/cloud.ts'
 import { gatewayError } from '../../arm/errors.ts'
 import { requireAncestors } from '../../arm/existence.ts'
@@ -70,7 +69,7 @@ function shapeIdentity(write: Write): void {
   const principal = (id: string): JsonObject =>
     isObject(held) && isObject(held[id]) && !cloud.get(id) ? held[id] : principalOf(write, id)
   const assigned = hasUser ? assignedIds(write, identity) : []
-  identity.principalId = hasSystem ? (kept('principalId') ?? randomUUID()) : undefined
+  identity.principalId = hasSystem ? (kept('principalId') ?? cloud.random.guid()) : undefined
   identity.tenantId = hasSystem ? (kept('tenantId') ?? tenantOf(cloud.request)) : undefined
   identity.userAssignedIdentities =
     assigned.length > 0 ? Object.fromEntries(assigned.map((id) => [id, principal(id)])) : undefined
@@ -89,8 +88,8 @@ export const identities: Service = {
       defaults: { tags: {} },
       shape({ cloud, resource: { properties } }: Write<Principal>): void {
         properties.tenantId ??= tenantOf(cloud.request)
-        properties.principalId ??= randomUUID()
-        properties.clientId ??= randomUUID()
+        properties.principalId ??= cloud.random.guid()
+        properties.clientId ??= cloud.random.guid()
       },
     }),
     defineType({ type: `${USER_IDENTITY}/federatedIdentityCredentials` }),

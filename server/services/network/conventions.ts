@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../arm/cloud.ts'
 import { ArmError, errorBody } from '../../arm/errors.ts'
 import type { Reference } from '../../arm/references.ts'
@@ -47,7 +46,7 @@ export const networkConventions: Service = {
   shapeEvery({ cloud, id, resource }: Write): void {
     if (id.namespace !== 'Microsoft.Network') return
     if (cloud.core.types.get(id.type).propertyFields(id.name)?.has('resourceguid')) {
-      resource.properties.resourceGuid ??= randomUUID()
+      resource.properties.resourceGuid ??= cloud.random.guid()
     }
   },
 }

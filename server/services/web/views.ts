@@ -1,5 +1,4 @@
 // Shapes and made-up values that all of Web's answers share.
-import { randomBytes } from 'node:crypto'
 import type { Cloud } from '../../arm/cloud.ts'
 import { conform } from '../../arm/conform.ts'
 import { idOf, topLevelOf } from '../../arm/ids.ts'
@@ -40,8 +39,8 @@ export function webTime(cloud: Cloud): string {
   return cloud.clock.isoNow().slice(0, -1)
 }
 
-export function newKey(bytes = 40): string {
-  return randomBytes(bytes).toString('base64url')
+export function newKey(cloud: Cloud, bytes = 40): string {
+  return cloud.random.bytes(bytes).toString('base64url')
 }
 
 /** A public address that depends on the parts alone. */

@@ -116,8 +116,8 @@ export const DATE_STATICS: Type<null>[] = [
   new Type('DateTime DateTimeOffset', {
     ...parsing(parseDate, DATE_TIME.of(FIRST_DAY)),
     'new(1-8)': (_, args) => newDate(args),
-    'UtcNow Now': (_, args) => dateAt(args.now()),
-    Today: (_, args) => startOfDay(args.now()),
+    'UtcNow Now': (_, args) => dateAt(args.surroundings.now()),
+    Today: (_, args) => startOfDay(args.surroundings.now()),
     MinValue: () => dateAt(FIRST_DAY),
     MaxValue: () => dateAt(LAST_MOMENT),
     'FromUnixTimeSeconds(1)': (_, args) => dateAt(args.number(0) * 1000),

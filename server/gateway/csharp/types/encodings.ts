@@ -1,4 +1,4 @@
-import { createHash, createHmac, randomUUID } from 'node:crypto'
+import { createHash, createHmac } from 'node:crypto'
 import { escapeXml } from '../../../services/apim/xml.ts'
 import { unescapeUrl } from '../../traffic/messages.ts'
 import { badFormat, type Members, Thrown, Type, type Value } from '../values.ts'
@@ -117,7 +117,7 @@ export const ENCODING_STATICS: Type<null>[] = [
   new Type('Guid', {
     ...parsing(parseGuid, EMPTY_GUID),
     'new(1)': (_, args) => parseGuid(args.text(0)),
-    'NewGuid()': () => GUID.of(randomUUID()),
+    'NewGuid()': (_, args) => GUID.of(args.surroundings.random.guid()),
     Empty: () => EMPTY_GUID,
   }),
   new Type('Uri', {

@@ -87,7 +87,7 @@ export const NUMBER_STATICS: Type<null>[] = [
 const RANDOM = new Type<null>('Random', {
   'Next(0-2)'(_, args): number {
     const [least, limit] = args.count === 2 ? [args.integer(0), args.integer(1)] : [0, args.integer(0, 2 ** 31 - 1)]
-    return least + Math.floor(Math.random() * (limit - least))
+    return least + Math.floor(args.surroundings.random.fraction() * (limit - least))
   },
-  'NextDouble()': (): Value => DOUBLE.of(Math.random()),
+  'NextDouble()': (_, args): Value => DOUBLE.of(args.surroundings.random.fraction()),
 })

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment } from '../../../arm/ids.ts'
 import type { Call, Handler, Removal, Resource, Service, Write } from '../../../arm/service.ts'
@@ -80,12 +79,12 @@ export function removeSubscriptions({ cloud, id, cause }: Removal<unknown>, labe
   for (const subscription of subscriptions) cloud.remove(subscription.id)
 }
 
-function newKey(): string {
-  return randomBytes(16).toString('hex')
+function newKey(cloud: Cloud): string {
+  return cloud.random.hex(32)
 }
 
 function shape({ cloud, id, resource: { properties }, previous }: Write<Subscription>): void {
-  for (const key of KEYS) properties[key] ||= previous?.properties[key] ?? newKey()
+  for (const key of KEYS) properties[key] ||= previous?.properties[key] ?? newKey(cloud)
   properties.createdDate ??= cloud.clock.isoNow()
   properties.ownerId ??= properties.userId
   properties.state ??= previous?.properties.state ?? 'active'
@@ -117,7 +116,7 @@ function check({ cloud, resource: { id, properties }, previous }: Write<Subscrip
 function regenerate(key: (typeof KEYS)[number]): Handler<Call<Subscription>> {
   return ({ cloud, id }: Call<Subscription>): Answer => {
     cloud.update<Subscription>(id.key, ({ properties }) => {
-      properties[key] = newKey()
+      properties[key] = newKey(cloud)
     })
     return answer(204)
   }

@@ -12,12 +12,12 @@ import { parentOf } from '../scope.ts'
 const KEYS = ['primaryKey', 'secondaryKey']
 
 /** For `shape` of an entity with a pair of keys in `hidden`. */
-export function ensureKeys({ hidden }: Write<unknown>): void {
-  for (const key of KEYS) hidden[key] ??= newAccessKey(64)
+export function ensureKeys({ cloud, hidden }: Write<unknown>): void {
+  for (const key of KEYS) hidden[key] ??= newAccessKey(cloud, 64)
 }
 
 export function regenerateKey({ cloud, id }: Call<unknown>, key: string): Answer {
-  cloud.update(id.key, (_resource, hidden) => Object.assign(hidden, { [key]: newAccessKey(64) }))
+  cloud.update(id.key, (_resource, hidden) => Object.assign(hidden, { [key]: newAccessKey(cloud, 64) }))
   return answer(204)
 }
 

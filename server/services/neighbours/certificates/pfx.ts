@@ -1,3 +1,4 @@
+// biome-ignore lint/style/noRestrictedImports: the salt goes with a private key, which no seed fixes
 import { createHmac, createPrivateKey, type KeyObject, randomBytes } from 'node:crypto'
 import type { asn1 as Asn1, pkcs12 as Pkcs12 } from 'node-forge'
 import loadForge from './forge.cts'

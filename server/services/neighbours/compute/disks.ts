@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import { defineRule } from '../../../behaviours/rules.ts'
@@ -38,7 +37,7 @@ export const disks: Service = {
         properties: { diskSizeGB: 30, networkAccessPolicy: 'AllowAll', publicNetworkAccess: 'Enabled' },
       },
       shape({ cloud, resource: { properties } }: Write<DiskProperties>): void {
-        properties.uniqueId ??= randomUUID()
+        properties.uniqueId ??= cloud.random.guid()
         properties.timeCreated ??= cloud.clock.isoNow()
       },
       present(view: Resource<DiskProperties>, cloud: Cloud): void {

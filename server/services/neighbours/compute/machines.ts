@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment, parseId, same } from '../../../arm/ids.ts'
 import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
@@ -71,7 +70,7 @@ function provideDisks({ cloud, id, resource, previous }: Write<Machine>): void {
 
 function shape(write: Write<Machine>): void {
   const { properties } = write.resource
-  properties.vmId ??= randomUUID()
+  properties.vmId ??= write.cloud.random.guid()
   properties.timeCreated ??= write.cloud.clock.isoNow()
   shapeProfile(properties)
   dropEmptyCapabilities(properties)

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { ArmError } from '../../../arm/errors.ts'
 import { defineType, type Service, type Write } from '../../../arm/service.ts'
 import type { JsonObject } from '../../../common/json.ts'
@@ -21,9 +20,9 @@ export const scaleSets: Service = {
       conventions: { missingReference: refuseMissing },
       looseReferences: ['identity.userAssignedIdentities'],
       defaults: { properties: { orchestrationMode: 'Uniform' } },
-      shape({ resource: { properties } }: Write<ScaleSet>): void {
+      shape({ cloud, resource: { properties } }: Write<ScaleSet>): void {
         const profile = properties.virtualMachineProfile ?? {}
-        properties.uniqueId ??= randomUUID()
+        properties.uniqueId ??= cloud.random.guid()
         shapeProfile(profile)
         dropEmptyCapabilities(properties)
         if (profile.extensionProfile) profile.extensionProfile.extensions ??= []

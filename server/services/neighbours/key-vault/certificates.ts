@@ -2,7 +2,7 @@ import type { KeyObject } from 'node:crypto'
 import { fillDefaults, type Json, type JsonObject, mergePatch } from '../../../common/json.ts'
 import { packPfx } from '../certificates/pfx.ts'
 import { type Certificate, readCertificate } from '../certificates/read.ts'
-import { badParameter, type Items, newVersion, objectOf } from './items.ts'
+import { badParameter, type Items, objectOf } from './items.ts'
 import { addKey, generateKeys } from './keys.ts'
 import { certificateUnreadable } from './rules.ts'
 
@@ -55,7 +55,7 @@ function store(
   const { chain, thumbprint, notBefore, notAfter } = certificate
   const policy = completePolicy(objectOf(sent.policy), certificate, format)
   const { contentType } = objectOf(policy.secret_props)
-  const version = newVersion()
+  const version = items.newVersion()
   const attributes = { ...objectOf(sent.attributes), nbf: notBefore.getTime() / 1000, exp: notAfter.getTime() / 1000 }
   const common = { attributes, tags: sent.tags }
   const kid = items.of('keys').url(name, version)

@@ -1,5 +1,4 @@
 // Secrets, keys and certificates: named, versioned, and kept for a while after they are deleted.
-import { randomBytes } from 'node:crypto'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { ArmError } from '../../../arm/errors.ts'
 import type { Resource } from '../../../arm/service.ts'
@@ -54,10 +53,6 @@ export function objectOf(value: Json | undefined): JsonObject {
   return isObject(value) ? value : {}
 }
 
-export function newVersion(): string {
-  return randomBytes(16).toString('hex')
-}
-
 /** The items of one kind in one vault. */
 export class Items {
   constructor(
@@ -72,6 +67,10 @@ export class Items {
 
   of(kind: Kind): Items {
     return new Items(this.cloud, this.vault, kind)
+  }
+
+  newVersion(): string {
+    return this.cloud.random.hex(32)
   }
 
   url(...path: string[]): string {
@@ -116,7 +115,7 @@ export class Items {
   }
 
   /** `sent` gives its tags and attributes. */
-  add(name: string, sent: JsonObject, fields: JsonObject, version = newVersion()): Bundle {
+  add(name: string, sent: JsonObject, fields: JsonObject, version = this.newVersion()): Bundle {
     if (!/^[0-9a-z-]{1,127}$/i.test(name)) throw badParameter(`The request URI contains an invalid name: ${name}`)
     const item = this.find(name)
     if (item?.deletion) {

@@ -1,7 +1,7 @@
 import { generateKeyPair, type KeyObject, type KeyPairKeyObjectResult } from 'node:crypto'
 import { promisify } from 'node:util'
 import type { JsonObject } from '../../../common/json.ts'
-import { type Bundle, badParameter, type Items, newVersion } from './items.ts'
+import { type Bundle, badParameter, type Items } from './items.ts'
 
 const generate = promisify(generateKeyPair)
 const RSA_SIZES = [2048, 3072, 4096]
@@ -23,7 +23,7 @@ export function addKey(
   name: string,
   sent: JsonObject,
   publicKey: KeyObject,
-  version = newVersion(),
+  version = keys.newVersion(),
 ): Bundle {
   const { kty, crv, n, e, x, y } = publicKey.export({ format: 'jwk' })
   const operations = ['sign', 'verify', ...(kty === 'RSA' ? ['encrypt', 'decrypt', 'wrapKey', 'unwrapKey'] : [])]

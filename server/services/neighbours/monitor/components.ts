@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { ResourceId } from '../../../arm/ids.ts'
 import { type Call, defineType, type Removal, type Service, type Write } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
@@ -23,8 +22,8 @@ function anomalyRuleOf({ group, name }: ResourceId): string {
 
 function shape({ cloud, resource: { name, location, properties }, previous }: Write): void {
   const {
-    AppId = randomUUID(),
-    InstrumentationKey = randomUUID(),
+    AppId = cloud.random.guid(),
+    InstrumentationKey = cloud.random.guid(),
     CreationDate = cloud.clock.isoNow(),
   } = previous?.properties ?? {}
   Object.assign(properties, {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { type Call, defineType, type Service, type Write } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { type KeyPair, keepKeyPair } from '../access-keys.ts'
@@ -18,7 +17,7 @@ export const workspaces: Service = {
         },
       },
       shape(write: Write): void {
-        write.resource.properties.customerId ??= randomUUID()
+        write.resource.properties.customerId ??= write.cloud.random.guid()
         keepKeyPair(64)(write)
       },
       endpoints: {

@@ -1,5 +1,5 @@
 // Blobs in containers, and files and directories in shares.
-import { createHash, randomBytes } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { ArmError } from '../../../arm/errors.ts'
 import type { Resource } from '../../../arm/service.ts'
 import { type Answer, answer, ok } from '../../../common/http.ts'
@@ -120,7 +120,7 @@ export function listBlobs({ cloud, request }: StorageCall, container: Resource<u
 export function answerFile(call: StorageCall, holderId: string, name: string, locate: CopySource): Answer | undefined {
   const { cloud, request, service, operation } = call
   const save = (status: number, file: StoredFile): Answer => {
-    const etag = `"0x${randomBytes(8).toString('hex').toUpperCase()}"`
+    const etag = `"0x${cloud.random.hex(16).toUpperCase()}"`
     const version = { etag, 'last-modified': new Date(cloud.clock.now()).toUTCString() }
     storedFiles.set(cloud, holderId, name, { ...file, headers: { ...file.headers, ...version } })
     return answer(status, undefined, status === 202 ? { ...version, 'x-ms-copy-status': 'success' } : version)

@@ -1,3 +1,4 @@
+import type { Cloud } from '../../../arm/cloud.ts'
 import { ArmError } from '../../../arm/errors.ts'
 import { type Call, extendType, type Service, type Write } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
@@ -7,8 +8,8 @@ import { ACCOUNT } from './rules.ts'
 
 type AccountKey = { keyName: string; value: string; permissions: 'FULL'; creationTime: string }
 
-function newKey(keyName: string, creationTime: string): AccountKey {
-  return { creationTime, keyName, value: newAccessKey(64), permissions: 'FULL' }
+function newKey(cloud: Cloud, keyName: string): AccountKey {
+  return { creationTime: cloud.clock.isoNow(), keyName, value: newAccessKey(cloud, 64), permissions: 'FULL' }
 }
 
 function listKeys({ cloud, id }: Call): Answer {
@@ -21,9 +22,7 @@ function regenerateKey(call: Call): Answer {
     throw new ArmError(400, 'InvalidValuesForRequestParameters', 'Values for request parameters are invalid: keyName.')
   }
   call.cloud.update<JsonObject, { keys: AccountKey[] }>(call.id.key, (_, hidden) => {
-    hidden.keys = hidden.keys?.map((key) =>
-      key.keyName === keyName ? newKey(keyName, call.cloud.clock.isoNow()) : key,
-    )
+    hidden.keys = hidden.keys?.map((key) => (key.keyName === keyName ? newKey(call.cloud, keyName) : key))
   })
   return listKeys(call)
 }
@@ -33,7 +32,7 @@ export const storageKeys: Service = {
     extendType({
       type: ACCOUNT,
       shape({ cloud, hidden }: Write): void {
-        hidden.keys ??= ['key1', 'key2'].map((name) => newKey(name, cloud.clock.isoNow()))
+        hidden.keys ??= ['key1', 'key2'].map((name) => newKey(cloud, name))
       },
       endpoints: { 'POST listKeys': listKeys, 'POST regenerateKey': regenerateKey },
     }),

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
@@ -38,8 +37,8 @@ const zones = defineType({
       maxNumberOfVirtualNetworkLinksWithRegistration: MAX_REGISTERING_LINKS,
     },
   },
-  shape({ resource: { properties } }: Write): void {
-    properties.internalId ??= Buffer.from(`ImmutableZoneIdentity;${randomUUID()};0`).toString('base64')
+  shape({ cloud, resource: { properties } }: Write): void {
+    properties.internalId ??= Buffer.from(`ImmutableZoneIdentity;${cloud.random.guid()};0`).toString('base64')
   },
   check: checkZoneName,
   effects({ cloud, id, previous }: Write): void {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
 import { type Call, defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
@@ -56,11 +55,11 @@ const secondHost = networkRule('bastionHosts', {
   summary: 'A virtual network gets a second Bastion host.',
 })
 
-function shapeBastion({ resource: { sku, location, properties }, previous }: Write<BastionProperties>): void {
+function shapeBastion({ cloud, resource: { sku, location, properties }, previous }: Write<BastionProperties>): void {
   const kept = same(previous?.sku?.name, 'Developer') ? undefined : previous?.properties.dnsName
   properties.dnsName = same(sku?.name, 'Developer')
     ? `omnibrain.${location}.bastionglobal.azure.com`
-    : (kept ?? `bst-${randomUUID()}.bastion.azure.com`)
+    : (kept ?? `bst-${cloud.random.guid()}.bastion.azure.com`)
   delete properties.publicUri
 }
 

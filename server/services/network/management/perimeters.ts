@@ -1,5 +1,4 @@
 // Network security perimeters, with their profiles, access rules and associations.
-import { randomUUID } from 'node:crypto'
 import { same } from '../../../arm/ids.ts'
 import { defineType, type Removal, type Service, type Write } from '../../../arm/service.ts'
 import { providerDocs } from '../../../behaviours/evidence.ts'
@@ -58,8 +57,8 @@ export const perimeters: Service = {
       type: PERIMETER,
       conventions: IMMEDIATE,
       defaults: { tags: {} },
-      shape({ resource }: Write<PerimeterProperties>): void {
-        resource.properties.perimeterGuid ??= randomUUID()
+      shape({ cloud, resource }: Write<PerimeterProperties>): void {
+        resource.properties.perimeterGuid ??= cloud.random.guid()
       },
     }),
     generalRules({ type: PERIMETER }),

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { ArmError, emulatorFailure, errorBody } from '../../../arm/errors.ts'
 import { requireAncestors } from '../../../arm/existence.ts'
@@ -90,7 +89,7 @@ export function startDeployment(deployment: ValidDeployment, depth = 0): Started
   const { cloud, id } = deployment.scope.context
   const hidden = { source: deployment.source, isNested: depth > 0, operations: [] } satisfies DeploymentSecrets
   const { plan, operationId } = cloud.transaction(() => {
-    const body = describeDeployment(deployment, 'Running', randomUUID())
+    const body = describeDeployment(deployment, 'Running', cloud.random.guid())
     const resource = cloud.put(id.id, body, hidden as unknown as JsonObject)
     const started: OperationPlan = {
       id,

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { ArmError } from '../../../arm/errors.ts'
@@ -49,7 +48,7 @@ async function create({ cloud, request, id }: Call): Promise<Answer> {
 async function validate({ cloud, request }: RouteCall): Promise<Answer> {
   const id = request.id as ResourceId
   const deployment = await prepareDeployment(cloud, id, await parseLenientJson(request.http.body))
-  const { properties, ...rest } = describeDeployment(deployment, 'Succeeded', randomUUID())
+  const { properties, ...rest } = describeDeployment(deployment, 'Succeeded', cloud.random.guid())
   const validatedResources = deployment.steps.deployed.map((step) => ({ id: step.id }))
   return ok({ id: id.id, name: id.name, type: DEPLOYMENT, ...rest, properties: { ...properties, validatedResources } })
 }

@@ -1,5 +1,4 @@
 // Deployments of content. A package is accepted and recorded; no code runs.
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { defineType, type Resource, type Service } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
@@ -22,7 +21,7 @@ export function recordDeployment(cloud: Cloud, app: App, deployer: string, failu
     else if (!failure && older.properties.active)
       cloud.update(older.id, ({ properties }) => Object.assign(properties, { active: false }))
   }
-  const [id, time] = [randomUUID(), cloud.clock.isoNow()]
+  const [id, time] = [cloud.random.guid(), cloud.clock.isoNow()]
   const outcome = { status: failure ? FAILED : SUCCEEDED, status_text: failure ?? '', complete: true, active: !failure }
   const times = { received_time: time, start_time: time, end_time: time }
   const properties = { id, ...outcome, deployer, author: 'N/A', message: deployer, ...times, site_name: app.name }

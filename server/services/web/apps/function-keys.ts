@@ -28,7 +28,7 @@ function hostKeysOf(cloud: Cloud, app: App): AppHidden['hostKeys'] {
 }
 
 /** Sets or deletes the key that the URL names. A key without a value gets a random one. */
-function changeKey({ request, params, resource }: Call<unknown>, keys: Keys, path: string): [Keys, Answer] {
+function changeKey({ cloud, request, params, resource }: Call<unknown>, keys: Keys, path: string): [Keys, Answer] {
   const { name = '' } = params
   const others = Object.fromEntries(Object.entries(keys).filter(([other]) => other !== name))
   const existed = Object.hasOwn(keys, name)
@@ -36,7 +36,7 @@ function changeKey({ request, params, resource }: Call<unknown>, keys: Keys, pat
     if (!existed) throw cannotFind('key', name)
     return [others, answer(204)]
   }
-  const value = String(valueAt(request.json(), 'properties.value') || fieldOf(request.json(), 'value') || newKey())
+  const value = String(valueAt(request.json(), 'properties.value') || fieldOf(request.json(), 'value') || newKey(cloud))
   const view = { ...partView(resource, `${path}/${name}`, { name, value }), name }
   return [{ ...others, [name]: value }, answer(existed ? 200 : 201, view)]
 }
@@ -61,20 +61,20 @@ function changeFunctionKey(call: Call): Answer {
   return result
 }
 
-function provideHostKeys({ resource, hidden }: Write<AppProperties>): void {
+function provideHostKeys({ cloud, resource, hidden }: Write<AppProperties>): void {
   if (!isFunctionApp(resource)) return
   const own: Partial<AppHidden> = hidden
-  own.hostKeys ??= { masterKey: newKey(), functionKeys: { default: newKey() }, systemKeys: {} }
+  own.hostKeys ??= { masterKey: newKey(cloud), functionKeys: { default: newKey(cloud) }, systemKeys: {} }
   // Version 1 of the runtime has Event Grid built in. Later ones load it for a function that needs it.
   if (/^~?1(\.|$)/.test(textAt(hidden, 'appsettings.FUNCTIONS_EXTENSION_VERSION'))) {
-    own.hostKeys.systemKeys.eventgridextensionconfig_extension ??= newKey()
+    own.hostKeys.systemKeys.eventgridextensionconfig_extension ??= newKey(cloud)
   }
 }
 
 function provideEventGridKey({ cloud, id, resource }: Write): void {
   if (!bindingOf(resource, 'eventGridTrigger')) return
   cloud.update<AppProperties, AppHidden>(appOf(cloud, id).id, (_, { hostKeys }) => {
-    if (hostKeys) hostKeys.systemKeys.eventgrid_extension ??= newKey()
+    if (hostKeys) hostKeys.systemKeys.eventgrid_extension ??= newKey(cloud)
   })
 }
 
@@ -91,8 +91,8 @@ export const functionKeys: Service = {
     }),
     extendType({
       type: `${type}/functions`,
-      shape({ hidden }: Write): void {
-        hidden.keys ??= { default: newKey() }
+      shape({ cloud, hidden }: Write): void {
+        hidden.keys ??= { default: newKey(cloud) }
       },
       effects: provideEventGridKey,
       endpoints: {

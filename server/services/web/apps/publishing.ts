@@ -88,7 +88,7 @@ export const publishing: Service = {
       'POST config/publishingcredentials/list': listCredentials,
       'POST publishxml': publishProfiles,
       'POST newpassword': ({ cloud, resource }: AppCall): Answer => {
-        changeApp(cloud, resource, (_, hidden) => Object.assign(hidden, { password: newKey(45) }))
+        changeApp(cloud, resource, (_, hidden) => Object.assign(hidden, { password: newKey(cloud, 45) }))
         return ok()
       },
       [`GET ${POLICIES}`]: (call: AppCall): Answer => ok({ value: PROTOCOLS.map((name) => policyView(call, name)) }),

@@ -99,7 +99,7 @@ function shape(write: AppWrite): void {
   properties.lastModifiedTimeUtc = webTime(cloud)
   // Clients send back what they have read.
   for (const field of Object.keys(derivedFields(cloud, resource))) delete properties[field]
-  hidden.password ??= newKey(45)
+  hidden.password ??= newKey(cloud, 45)
 }
 
 function setState(state: string): (call: AppCall) => Answer {

@@ -1,4 +1,3 @@
-import { randomBytes, randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
 import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
@@ -44,8 +43,8 @@ export function refuseProviderChange(cloud: Cloud): void {
   )
 }
 
-function newApiKey(): string {
-  return `${randomBytes(32).toString('hex')}-${randomUUID()}`
+function newApiKey(cloud: Cloud): string {
+  return `${cloud.random.hex(64)}-${cloud.random.guid()}`
 }
 
 /** A repository with a token attaches the site, although no provider is named. */
@@ -74,7 +73,7 @@ function shape({ cloud, id, resource, previous, hidden }: Write<StaticSiteProper
   properties.defaultHostname = `${label}.${zone}`
   properties.contentDistributionEndpoint = `https://content-${resource.location}.infrastructure.${zone}`
   properties.stableInboundIP = sku === 'Free' ? undefined : madeUpAddress(id.key)
-  hidden.apiKey ??= newApiKey()
+  hidden.apiKey ??= newApiKey(cloud)
 }
 
 function check({ cloud, resource, previous }: Write<StaticSiteProperties>): void {
@@ -124,7 +123,7 @@ export const staticSites: Service = {
         'POST listSecrets': ({ cloud, resource }: Call<StaticSiteProperties>): Answer =>
           ok(partView(resource, 'secrets', { apiKey: cloud.hidden(resource.id).apiKey })),
         'POST resetapikey': ({ cloud, id }: Call<StaticSiteProperties>): Answer => {
-          cloud.update(id.key, (_, hidden) => Object.assign(hidden, { apiKey: newApiKey() }))
+          cloud.update(id.key, (_, hidden) => Object.assign(hidden, { apiKey: newApiKey(cloud) }))
           return ok()
         },
         'POST detach': ({ cloud, id }: Call<StaticSiteProperties>): Answer => {

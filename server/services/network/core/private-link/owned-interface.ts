@@ -1,5 +1,4 @@
 // The network interface that Azure makes for a private endpoint or a private link service.
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf } from '../../../../arm/ids.ts'
 import type { Removal, Resource, Write } from '../../../../arm/service.ts'
@@ -29,14 +28,14 @@ export function interfaceIdOf(owner: Resource<OwnerProperties> | undefined): str
 
 /** For `shape`: gives the owner its GUID and the ID of its interface. */
 export function nameInterface({ cloud, resource: { id, name, properties }, previous }: Write<OwnerProperties>): void {
-  properties.resourceGuid = previous?.properties.resourceGuid ?? randomUUID()
+  properties.resourceGuid = previous?.properties.resourceGuid ?? cloud.random.guid()
   if (previous) return
   const idFor = (interfaceName: string): string => `${idOf(id).group?.id}/providers/${INTERFACE}/${interfaceName}`
   const custom =
     properties.customNetworkInterfaceName && idFor(properties.customNetworkInterfaceName.replaceAll('/', ' '))
   const isTaken = custom && cloud.get(custom)
   if (isTaken) cloud.refuse(nameTaken, `The network interface ${custom} of ${id} already exists.`)
-  const generated = idFor(`${name.slice(0, 39)}.nic.${randomUUID()}`)
+  const generated = idFor(`${name.slice(0, 39)}.nic.${cloud.random.guid()}`)
   properties.networkInterfaces = [{ id: custom && !isTaken ? custom : generated }]
 }
 

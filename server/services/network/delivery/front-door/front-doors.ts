@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../../arm/cloud.ts'
 import {
   type Call,
@@ -96,9 +95,9 @@ const frontDoors = defineType({
     },
   },
   lookupKeys: ({ name }: Resource): string[] => [nameKey(name)],
-  shape({ resource: { name, properties } }: Write): void {
+  shape({ cloud, resource: { name, properties } }: Write): void {
     properties.cName = defaultHostOf(name)
-    properties.frontdoorId ??= randomUUID()
+    properties.frontdoorId ??= cloud.random.guid()
   },
   check: checkFrontDoor,
   present(view: Resource, cloud: Cloud): void {

@@ -1,6 +1,5 @@
 // The keys with which another owner connects to a circuit or a port.
 
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { defineType, extendType, type RegisteredBehaviour, type Resource, type Write } from '../../../../arm/service.ts'
 
@@ -26,8 +25,8 @@ export function redeemsAuthorization(type: string): RegisteredBehaviour {
 export function authorizationsOf(owner: string, userField: string): RegisteredBehaviour {
   return defineType<AuthorizationProperties>({
     type: `${owner}/authorizations`,
-    shape({ resource, previous }: Write<AuthorizationProperties>): void {
-      resource.properties.authorizationKey = previous?.properties.authorizationKey ?? randomUUID()
+    shape({ cloud, resource, previous }: Write<AuthorizationProperties>): void {
+      resource.properties.authorizationKey = previous?.properties.authorizationKey ?? cloud.random.guid()
     },
     present({ properties }: Resource<AuthorizationProperties>, cloud: Cloud): void {
       const [user] = cloud.lookup(redeemedKey(properties.authorizationKey) ?? '')

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
@@ -69,9 +68,9 @@ function megabitsOf({ properties }: Resource<CircuitProperties>): number {
 }
 
 /** A circuit on the customer's own port has no provider to wait for. */
-function shapeCircuit({ id, resource: { properties }, previous }: Write<CircuitProperties>): void {
-  properties.serviceKey = previous?.properties.serviceKey ?? randomUUID()
-  properties.resourceGuid = previous?.properties.resourceGuid ?? randomUUID()
+function shapeCircuit({ cloud, id, resource: { properties }, previous }: Write<CircuitProperties>): void {
+  properties.serviceKey = previous?.properties.serviceKey ?? cloud.random.guid()
+  properties.resourceGuid = previous?.properties.resourceGuid ?? cloud.random.guid()
   properties.stag ??= 2 + digest(id.key).readUInt8()
   properties.circuitProvisioningState = 'Enabled'
   properties.serviceProviderProvisioningState =

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
 import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
@@ -52,8 +51,8 @@ function kindOf({ connectionType }: ConnectionProperties): (typeof KINDS)[number
   return KINDS.find(({ name }) => same(name, connectionType))
 }
 
-function newKey(length = 32): string {
-  return randomBytes(length).toString('hex').slice(0, length)
+function newKey(cloud: Cloud, length = 32): string {
+  return cloud.random.hex(length)
 }
 
 function shapeConnection({ cloud, resource: { properties }, previous }: Write<ConnectionProperties>): void {
@@ -63,7 +62,7 @@ function shapeConnection({ cloud, resource: { properties }, previous }: Write<Co
   const gateway = cloud.get<GatewayProperties>(properties.virtualNetworkGateway1?.id)
   properties.connectionProtocol ||= same(gateway?.properties.vpnType, 'PolicyBased') ? 'IKEv1' : 'IKEv2'
   // A write without a key keeps the one before, and Azure makes up the first.
-  properties.sharedKey ||= previous?.properties.sharedKey || newKey()
+  properties.sharedKey ||= previous?.properties.sharedKey || newKey(cloud)
 }
 
 function checkConnection({ cloud, resource: { id, properties } }: Write<ConnectionProperties>): void {
@@ -96,7 +95,7 @@ function resetKey(call: ConnectionCall): Answer {
   const { keyLength } = call.request.json()
   checkKeyLength(call, keyLength)
   call.cloud.update<ConnectionProperties>(call.id.key, ({ properties }) => {
-    properties.sharedKey = newKey(isBetween(keyLength, 1, 128) ? Number(keyLength) : undefined)
+    properties.sharedKey = newKey(call.cloud, isBetween(keyLength, 1, 128) ? Number(keyLength) : undefined)
   })
   return call.accepted({ keyLength })
 }

@@ -1,5 +1,4 @@
 // Connectivity, security and routing configurations. They take effect only when they are deployed.
-import { randomUUID } from 'node:crypto'
 import { same } from '../../../../arm/ids.ts'
 import { defineType, extendType, type RegisteredBehaviour, type Service, type Write } from '../../../../arm/service.ts'
 import { providerDocs } from '../../../../behaviours/evidence.ts'
@@ -83,8 +82,8 @@ const adminRules: RegisteredBehaviour[] = [
     // Its model depends on `kind`, so the catalogue does not know its fields.
     conventions: { hasProvisioningState: true },
     defaults: { kind: 'Custom', properties: ANY_TRAFFIC },
-    shape({ resource, previous }: Write): void {
-      resource.properties.resourceGuid = previous?.properties.resourceGuid ?? randomUUID()
+    shape({ cloud, resource, previous }: Write): void {
+      resource.properties.resourceGuid = previous?.properties.resourceGuid ?? cloud.random.guid()
     },
     check({ cloud, resource: { id, kind, properties } }: Write): void {
       if (same(kind, 'Custom') && !isBetween(properties.priority, 1, 4096)) {

@@ -1,5 +1,4 @@
 // A commit fixes the configurations of one kind for some regions. Later edits show only after the next commit.
-import { randomUUID } from 'node:crypto'
 import isEqual from 'fast-deep-equal'
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, isWithin, same, topLevelOf } from '../../../../arm/ids.ts'
@@ -96,7 +95,7 @@ function commit({ cloud, request, id, accepted }: Call): Answer {
     ),
     ...targetLocations.map((region) => ({ region, deploymentType, commitTime, configurationIds, items })),
   ])
-  const commitId = `${id.id}/commit/${randomUUID()}`
+  const commitId = `${id.id}/commit/${cloud.random.guid()}`
   return { ...accepted(), body: { configurationIds, targetLocations, commitType: deploymentType, commitId } }
 }
 

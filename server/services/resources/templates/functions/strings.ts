@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import secureJson from 'secure-json-parse'
 import { STORED_LIMITS } from '../../../../arm/body.ts'
 import { formatNumber } from '../../../../common/dotnet-formats.ts'
@@ -87,7 +86,7 @@ export const stringFunctions: FunctionTable = {
   guid: (args: Arguments): Json => namedGuid(args.all(args.text)),
   join: (args: Arguments): Json => joinChecked(args.array(0).map(asText), args.text(1)),
   json: (args: Arguments): Json => parseJson(args, args.text(0)),
-  newGuid: (): Json => randomUUID(),
+  newGuid: (args: Arguments): Json => args.scope.context.cloud.random.guid(),
   padLeft,
   replace: (args: Arguments): Json => joinChecked(args.text(0).split(args.text(1)), args.text(2)),
   split,
