@@ -1,8 +1,10 @@
-import { cpSync, rmSync } from 'node:fs'
+import { cpSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { type BuildOptions, build, type Plugin, type PluginBuild } from 'esbuild'
+import type { BuildOptions, Plugin, PluginBuild } from 'esbuild'
 import { packagePath } from '../server/package-files.ts'
 import { buildTypes } from './build-types.ts'
+import { thirdPartyNotices } from './licences/notices.ts'
+import { build, bundledFiles } from './recorded-build.ts'
 
 const outdir = packagePath('dist')
 
@@ -93,3 +95,4 @@ cpSync(packagePath('node_modules/@fastify/swagger-ui/static'), join(outdir, 'swa
   filter: (path: string): boolean => !/\.map$|swagger-ui\.js$/.test(path),
 })
 buildTypes(join(outdir, 'types'))
+writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(bundledFiles))
