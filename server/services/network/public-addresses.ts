@@ -19,7 +19,8 @@ export interface PublicIpProperties {
 }
 
 const ADDRESS_POOLS = { IPv4: '198.18.0.0/16', IPv6: '2001:db8::/112' }
-const PREFIX_POOLS = { IPv4: '198.19.0.0/16', IPv6: '2001:db8:1::/112' }
+const PREFIX_POOLS = { IPv4: '198.19.0.0/17', IPv6: '2001:db8:1::/112' }
+const PLATFORM_POOL = parseCidr('198.19.128.0/17') as Cidr
 
 /** For `lookupKeys`, so that `cloud.lookup('ip:ADDRESS')` finds the holder and nothing else is given the address. */
 export function publicAddressKey(address: string | undefined): string | undefined {
@@ -71,6 +72,12 @@ function allocate(pool: string, length: number, isFree: (block: Cidr) => boolean
 export function allocatePublicAddress(cloud: Cloud, seed: string, version: IpVersion = 'IPv4'): string {
   const isFree = ({ first }: Cidr): boolean => isPublicAddressFree(cloud, formatAddress(version, first))
   return formatAddress(version, allocate(ADDRESS_POOLS[version], ADDRESS_BITS[version], isFree, seed).first)
+}
+
+/** An address of Azure's own, which resources may share. It depends on the owner alone, whose addresses differ by `index`. */
+export function platformAddress(owner: string, index = 0): string {
+  const place = BigInt(digest(owner).readUInt32BE() + index) % sizeOf(PLATFORM_POOL)
+  return formatAddress('IPv4', PLATFORM_POOL.first + place)
 }
 
 /** For the `lookupKeys` of a public IP prefix. */

@@ -1,14 +1,15 @@
 // The addresses of an App Service Environment, in each of the places that show them.
+
 import type { Cloud } from '../../arm/cloud.ts'
 import { parseId, same } from '../../arm/ids.ts'
 import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../arm/service.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { isObject } from '../../common/json.ts'
 import { freeAddresses } from '../network/private-addresses.ts'
+import { platformAddress } from '../network/public-addresses.ts'
 import { prefixesOf, SUBNET, type SubnetProperties } from '../network/subnets.ts'
 import { ENVIRONMENT } from './conventions.ts'
 import { type Environment, type EnvironmentProperties, subnetIdOf } from './environments.ts'
-import { madeUpAddress } from './views.ts'
 
 type EnvironmentCall = Call<EnvironmentProperties>
 
@@ -26,8 +27,8 @@ const MANAGEMENT_PORTS = ['454', '455']
 function addressesOf(cloud: Cloud, environment: Environment): Addresses {
   const isInternal = environment.properties.internalLoadBalancingMode !== 'None'
   const [internal] = isInternal ? freeAddresses(cloud, subnetIdOf(environment)) : []
-  const madeUp = (purpose: string): string => madeUpAddress(environment.id, purpose)
-  return { windows: madeUp('windows'), linux: madeUp('linux'), external: madeUp('inbound'), internal }
+  const own = (index: number): string => platformAddress(environment.id, index)
+  return { windows: own(1), linux: own(2), external: own(0), internal }
 }
 
 function storeNetworking({ cloud, id, resource }: Write<EnvironmentProperties>): void {
@@ -65,7 +66,7 @@ function readVirtualAddresses({ cloud, id, resource }: EnvironmentCall): Answer 
 
 function listInboundDependencies({ cloud, resource }: EnvironmentCall): Answer {
   const subnet = cloud.get<SubnetProperties>(subnetIdOf(resource), SUBNET)
-  const management = madeUpAddress('management', resource.location ?? '')
+  const management = platformAddress(`management ${resource.location}`)
   const own = addressesOf(cloud, resource).external
   return ok({
     value: [

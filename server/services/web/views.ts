@@ -4,7 +4,6 @@ import { conform } from '../../arm/conform.ts'
 import { idOf, topLevelOf } from '../../arm/ids.ts'
 import { displayRegion } from '../../arm/regions.ts'
 import type { Call, Resource } from '../../arm/service.ts'
-import { digest } from '../../common/digest.ts'
 import { isObject, type JsonObject } from '../../common/json.ts'
 
 /** Web answers with a region's display name, and gives children their parent's. */
@@ -41,10 +40,4 @@ export function webTime(cloud: Cloud): string {
 
 export function newKey(cloud: Cloud, bytes = 40): string {
   return cloud.random.bytes(bytes).toString('base64url')
-}
-
-/** A public address that depends on the parts alone. */
-export function madeUpAddress(...parts: (string | number)[]): string {
-  const [second = 0, third = 0, fourth = 0] = digest(...parts)
-  return `20.${second}.${third}.${(fourth % 250) + 1}`
 }

@@ -5,9 +5,10 @@ import { idOf, type ResourceId, same } from '../../../arm/ids.ts'
 import { defineType, extendType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import { azureDocs } from '../../../behaviours/evidence.ts'
 import { findRecordSet } from '../../network/dns/find-record-set.ts'
+import { platformAddress } from '../../network/public-addresses.ts'
 import { type CertificateProperties, certificatesFor, covers } from '../certificates/certificates.ts'
 import { defineRefusal, invalidValue } from '../errors.ts'
-import { madeUpAddress, presentLocation } from '../views.ts'
+import { presentLocation } from '../views.ts'
 import { APP_TYPES, type App, type AppProperties, appOf, fullName, planOf, scmHostOf, tierOf } from './model.ts'
 import { refuseFeature } from './networking.ts'
 import { verificationId } from './present.ts'
@@ -142,7 +143,7 @@ export const hostNames: Service = {
         if (!hasTls) properties.sslState = properties.thumbprint = undefined
         properties.siteName = fullName(appOf(cloud, id), '__')
         properties.virtualIP =
-          properties.sslState === 'IpBasedEnabled' ? madeUpAddress(id.parent?.key ?? '') : undefined
+          properties.sslState === 'IpBasedEnabled' ? platformAddress(id.parent?.key ?? '') : undefined
       },
       check({ cloud, id, resource: { properties }, previous }: Write<BindingProperties>): void {
         const app = appOf(cloud, id)

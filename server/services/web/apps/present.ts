@@ -2,8 +2,9 @@ import type { Cloud } from '../../../arm/cloud.ts'
 import { idOf, topLevelOf } from '../../../arm/ids.ts'
 import { digest } from '../../../common/digest.ts'
 import { cloneJson } from '../../../common/json.ts'
+import { platformAddress } from '../../network/public-addresses.ts'
 import { stampOf } from '../plans.ts'
-import { madeUpAddress, presentLocation } from '../views.ts'
+import { presentLocation } from '../views.ts'
 import { type App, appDefaults, fullName, isFunctionApp, planOf, scmHostOf } from './model.ts'
 
 const SUMMARY_FIELDS = [
@@ -41,9 +42,9 @@ export function derivedFields(cloud: Cloud, app: App): Record<string, unknown> {
   const stamp = stampOf(plan ?? app)
   const siteName = topLevelOf(id).name
   const user = fullName(app, '__')
-  const inbound = madeUpAddress(stamp)
+  const inbound = platformAddress(stamp)
   const outbound = (count: number): string =>
-    [...Array.from({ length: count }, (_, index) => madeUpAddress(stamp, index)), inbound].join(',')
+    [...Array.from({ length: count }, (_, index) => platformAddress(stamp, index + 1)), inbound].join(',')
   // A spread before so many fields would take V8's slow path for each.
   return Object.assign(cloneJson(appDefaults().siteConstants), {
     name: id.isChild ? `${siteName}(${id.name})` : siteName,

@@ -4,10 +4,11 @@ import { type Call, defineType, extendType, type Resource, type Service, type Wr
 import { providerIssue } from '../../../behaviours/evidence.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
+import { platformAddress } from '../../network/public-addresses.ts'
 import { STATIC_SITE } from '../conventions.ts'
 import { defineRefusal, INVALID_BECAUSE } from '../errors.ts'
 import { refuseUnknownSku } from '../plan-rules.ts'
-import { madeUpAddress, partView, presentLocation } from '../views.ts'
+import { partView, presentLocation } from '../views.ts'
 import { backendsOf, refuseFreeSku } from './links.ts'
 import { settingsEndpoints } from './settings.ts'
 
@@ -72,7 +73,7 @@ function shape({ cloud, id, resource, previous, hidden }: Write<StaticSiteProper
   const zone = `${(unit % 7) + 1}.azurestaticapps.net`
   properties.defaultHostname = `${label}.${zone}`
   properties.contentDistributionEndpoint = `https://content-${resource.location}.infrastructure.${zone}`
-  properties.stableInboundIP = sku === 'Free' ? undefined : madeUpAddress(id.key)
+  properties.stableInboundIP = sku === 'Free' ? undefined : platformAddress(id.key)
   hidden.apiKey ??= newApiKey(cloud)
 }
 
