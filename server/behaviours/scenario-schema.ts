@@ -1,6 +1,6 @@
 import type { Parameter, Scenario } from './scenario.ts'
 import { CONTROLS, MATCH_FIELDS } from './settings.ts'
-import { KINDS, NAME_PATTERN } from './user-scenario.ts'
+import { DESCRIPTION_FIELDS, KINDS, NAME_PATTERN } from './user-scenario.ts'
 
 type Schemas = Record<string, Record<string, unknown>>
 
@@ -57,7 +57,8 @@ export function scenarioSchema(builtIns: readonly Scenario[]): object {
     ...closedObject({
       $schema: TEXT,
       name: { ...TEXT, pattern: NAME_PATTERN },
-      summary: TEXT,
+      description: { ...TEXT, description: 'What lists, the dashboard and reports say about the scenario' },
+      summary: { ...TEXT, description: 'Another name for description' },
       effect: builtIn,
       patchStored: { type: 'object', description: 'A JSON Merge Patch for each matching resource that is written' },
       patchAnswer: { type: 'object', description: 'A JSON Merge Patch for each resource in a matching answer' },
@@ -66,6 +67,7 @@ export function scenarioSchema(builtIns: readonly Scenario[]): object {
     }),
     required: ['name'],
     oneOf: KINDS.map((kind) => ({ required: [kind] })),
+    not: { required: DESCRIPTION_FIELDS },
     allOf: parametersOfEffects(builtIns),
   }
   return {

@@ -9,6 +9,8 @@ import { checkKeys, checkSettings, SETTING_FIELDS, SettingError } from './settin
 
 export const NAME_PATTERN = '^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$'
 export const KINDS = ['effect', 'patchStored', 'patchAnswer', 'scenarios'] as const
+/** Two names for one field. The second is the one under which the control API gives it back. */
+export const DESCRIPTION_FIELDS = ['description', 'summary'] as const
 
 /** Makes the paths of mistakes within a part start at that part. */
 export function within<Result>(path: readonly (string | number)[], work: () => Result): Result {
@@ -81,10 +83,26 @@ function membersOf(value: unknown, builtIns: readonly Scenario[]): Partial<Scena
   return { members }
 }
 
+function descriptionOf(fields: Record<string, unknown>): string {
+  const [field, second] = DESCRIPTION_FIELDS.filter((key) => key in fields)
+  if (!field) return "A scenario of the user's own."
+  if (second) throw new SettingError([second], `${second} is another name for ${field}. Give only one.`)
+  const text = fields[field]
+  if (typeof text !== 'string') throw new SettingError([field], `${field} must be text.`)
+  // A YAML block has line breaks, and lists give each scenario one line.
+  return text.trim().replace(/\s+/g, ' ')
+}
+
 /** Turns one definition, which is data, into a scenario. Throws a `SettingError` that points at the field at fault. */
 export function userScenario(definition: unknown, builtIns: readonly Scenario[]): Scenario {
-  const fields = checkKeys(definition, [], 'field', ['$schema', 'name', 'summary', ...KINDS, ...SETTING_FIELDS])
-  const { name, summary = "A scenario of the user's own." } = fields
+  const fields = checkKeys(definition, [], 'field', [
+    '$schema',
+    'name',
+    ...DESCRIPTION_FIELDS,
+    ...KINDS,
+    ...SETTING_FIELDS,
+  ])
+  const { name } = fields
   if (typeof name !== 'string' || !new RegExp(NAME_PATTERN).test(name)) {
     throw new SettingError(
       ['name'],
@@ -96,7 +114,7 @@ export function userScenario(definition: unknown, builtIns: readonly Scenario[])
       ['name'],
       `${name} is a built-in scenario. Choose another name, and write "effect: ${name}".`,
     )
-  if (typeof summary !== 'string') throw new SettingError(['summary'], 'summary must be text.')
+  const summary = descriptionOf(fields)
   const [kind, second] = KINDS.filter((key) => key in fields)
   if (!kind || second) throw new SettingError(second ? [second] : [], `Give exactly one of ${KINDS.join(', ')}.`)
 

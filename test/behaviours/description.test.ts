@@ -1,0 +1,21 @@
+import t from 'tap'
+import { parseScenarios } from '../../server/behaviours/scenario-files.ts'
+import { fauxzure, project, serve } from '../cli/support.ts'
+
+const definition = (more) => `name: slow-day\neffect: latency\n${more}\n`
+
+t.test("a scenario file's description is shown where a built-in scenario's is", async (t) => {
+  const cwd = project(t, { 'mine.yaml': definition('description: |\n  The network\n  is slow.') })
+  const { url } = await serve(t, ['--ephemeral', '--scenario', 'mine.yaml'], { cwd })
+  t.match(await (await fetch(`${url}/_fauxzure/scenarios/slow-day`)).json(), { summary: 'The network is slow.' })
+  for (const command of [['list'], ['show', 'slow-day']]) {
+    t.match(await fauxzure(['scenario', ...command, '--url', url], { cwd }), { stdout: /The network is slow\./ })
+  }
+})
+
+t.test('a description is text, and is given once', async (t) => {
+  const parse = (more) => parseScenarios(definition(more), 'mine.yaml')
+  t.match(await parse('summary: Slow.'), [{ summary: 'Slow.' }])
+  await t.rejects(parse('description: [a]'), /mine.yaml:3: description: description must be text/)
+  await t.rejects(parse('description: a\nsummary: b'), /mine.yaml:4: summary: .*Give only one/)
+})
