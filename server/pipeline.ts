@@ -8,6 +8,7 @@ import { StoreFailure } from './arm/store/state-folder.ts'
 import { Interception } from './behaviours/interception.ts'
 import type { Scenarios } from './behaviours/scenarios.ts'
 import { ClockStopped } from './common/clock.ts'
+import { HeapTooSmall } from './common/heap.ts'
 import { type Answer, answer, type HttpRequest, headerText } from './common/http.ts'
 import { MAX_LOGGED_BODY_BYTES, type RequestLog } from './logs/requests.ts'
 
@@ -108,6 +109,7 @@ export class Pipeline {
     // This one is for retrying: a restarted emulator goes on with the operation.
     if (thrown instanceof ClockStopped) return gatewayError(503, 'ServiceUnavailable', thrown.message)
     if (thrown instanceof StoreFailure) return emulatorFailure('FauxzureStoreFailed', thrown.message)
+    if (thrown instanceof HeapTooSmall) return gatewayError(413, 'RequestEntityTooLarge', thrown.message)
     // JSON with a field named `toString` is valid, and is the only value that cannot be turned into text.
     if (thrown instanceof TypeError && thrown.message.startsWith('Cannot convert object to primitive'))
       return invalidContent('An object stands where text is expected')

@@ -34,7 +34,7 @@ export function tooDeep({ maxDepth, refusal }: Limits): Error {
 
 /** Aliases and references share their values until they are stored, so they are counted as they would be expanded. */
 export class SizeLimit {
-  private count = 0
+  count = 0
 
   constructor(private readonly limits: Limits) {}
 

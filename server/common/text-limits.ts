@@ -2,9 +2,9 @@
 
 /** Shorter text harms no parser, and is measured afterwards. */
 const SHORT_TEXT = 65_536
-const [QUOTE, BACKSLASH, COMMA, OPENING, CLOSING] = Buffer.from('"\\,{}')
+export const [QUOTE, BACKSLASH, COMMA, OPENING, CLOSING] = Buffer.from('"\\,{}')
 /** Turns a square bracket into a curly one. */
-const CURLY = 0x20
+export const CURLY = 0x20
 
 /** Why JSON text must not be parsed, as in "The body ...", if there is a reason. */
 export function jsonExcess(bytes: Uint8Array, maxDepth: number, maxValues: number): string | undefined {

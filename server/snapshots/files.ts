@@ -1,8 +1,9 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { readJson } from '../cli/files.ts'
 import { UserError, unknownName } from '../common/user-error.ts'
 import { packagePath } from '../package-files.ts'
+import { checkSnapshotText } from './text.ts'
 
 export function fixtureNames(): string[] {
   return readdirSync(packagePath('data/fixtures')).map((file) => basename(file, '.json'))
@@ -10,6 +11,7 @@ export function fixtureNames(): string[] {
 
 /** Reads a snapshot's file, or the ready fixture of that name, such as `hub-network`. */
 export function readSnapshot(source: string): unknown {
+  if (statSync(source, { throwIfNoEntry: false })?.isFile()) checkSnapshotText(readFileSync(source), source)
   const content =
     readJson(source) ??
     (fixtureNames().includes(source) ? readJson(packagePath(`data/fixtures/${source}.json`)) : undefined)

@@ -1,9 +1,12 @@
+import { MAX_JSON_DEPTH } from '../arm/body.ts'
 import { parseId } from '../arm/ids.ts'
 import { checkKeys, SettingError } from '../behaviours/settings.ts'
 import { isObject, type Json, type JsonObject } from '../common/json.ts'
 
 export const SNAPSHOT_FORMAT = 'fauxzure-snapshot'
 export const SNAPSHOT_VERSION = 1
+/** A snapshot wraps the deepest body that Resource Manager takes. */
+export const MAX_SNAPSHOT_DEPTH = 2 * MAX_JSON_DEPTH
 
 /** A resource exactly as it was stored. Inline children, such as subnets, have entries of their own. */
 export interface SnapshotEntry {

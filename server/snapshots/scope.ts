@@ -1,4 +1,5 @@
 import { idOf, isWithin } from '../arm/ids.ts'
+import { cloneJson } from '../common/json.ts'
 import { UserError } from '../common/user-error.ts'
 import type { Snapshot } from './format.ts'
 
@@ -32,16 +33,30 @@ export function partOf(snapshot: Snapshot, subscription: string): Snapshot {
   }
 }
 
-/** A snapshot of one subscription moves into `subscription`. One of several gives its part of that name. */
+/** Gives a copy. A snapshot of one subscription moves into `subscription`, and one of several gives its part of that name. */
 export function intoSubscription(snapshot: Snapshot, subscription: string): Snapshot {
   if (!/^[\w-]+$/.test(subscription)) throw new UserError(`${JSON.stringify(subscription)} is not a subscription ID.`)
   const target = subscription.toLowerCase()
   const held = subscriptionsOf(idsIn(snapshot))
-  if (held.has(target)) return partOf(snapshot, target)
+  if (held.has(target)) return cloneJson(partOf(snapshot, target))
   if (held.size > 1)
     throw new UserError(`The snapshot holds ${held.size} subscriptions, and ${subscription} is not one of them.`)
-  const moved = JSON.stringify(snapshot).replace(/(?<=\/subscriptions\/)[\w-]+/gi, (name) =>
-    held.has(name.toLowerCase()) ? target : name,
+  const rename = (name: string): string => (held.has(name.toLowerCase()) ? target : name)
+  // Entry by entry, since the whole as text would take several times its memory.
+  const move = <Entry>(entry: Entry): Entry =>
+    JSON.parse(JSON.stringify(entry).replace(/(?<=\/subscriptions\/)[\w-]+/gi, rename))
+  const { resources, create, tables = {} } = snapshot
+  const movedTables = Object.entries(tables).map(([name, rows]) => [
+    name,
+    Object.fromEntries(Object.entries(rows).map(move)),
+  ])
+  return partOf(
+    {
+      ...snapshot,
+      resources: resources?.map(move),
+      create: create?.map(move),
+      tables: Object.fromEntries(movedTables),
+    },
+    target,
   )
-  return partOf(JSON.parse(moved), target)
 }

@@ -8,9 +8,17 @@ import { isValidRow } from '../arm/row-checks.ts'
 import type { Resource } from '../arm/service.ts'
 import { SettingError } from '../behaviours/settings.ts'
 import { cloneJson, type Json, type JsonObject } from '../common/json.ts'
+import { requireRoomToCopy } from '../common/json-room.ts'
 import { UserError } from '../common/user-error.ts'
 import { createEngine, type Engine } from '../engine.ts'
-import { checkSnapshot, SNAPSHOT_FORMAT, SNAPSHOT_VERSION, type Snapshot, type SnapshotEntry } from './format.ts'
+import {
+  checkSnapshot,
+  MAX_SNAPSHOT_DEPTH,
+  SNAPSHOT_FORMAT,
+  SNAPSHOT_VERSION,
+  type Snapshot,
+  type SnapshotEntry,
+} from './format.ts'
 import { intoSubscription, partOf, withinSubscription } from './scope.ts'
 
 /** These have fields of their own in a snapshot, or belong to one emulator. */
@@ -43,7 +51,8 @@ function storeRows({ cloud }: Engine, { resources = [], tables = {} }: Snapshot)
   for (const [name, rows] of Object.entries(tables)) {
     if (TABLES_LEFT_OUT.includes(name))
       throw new SettingError(['tables', name], `A snapshot has no table named ${name}.`)
-    for (const [key, value] of Object.entries(rows)) {
+    for (const key in rows) {
+      const value = rows[key]
       if (!isValidRow(name, key, value))
         throw new SettingError(
           ['tables', name, key],
@@ -68,6 +77,7 @@ function rehearse(snapshot: Snapshot): void {
     spare.cloud.core.operations.settleDue(spare.cloud)
     for (const { resource } of snapshot.resources ?? []) {
       subject = resource.id
+      requireRoomToCopy(resource, 'The snapshot', MAX_SNAPSHOT_DEPTH)
       spare.cloud.view(resource.id)
     }
   } catch (error) {
@@ -121,8 +131,9 @@ export async function importSnapshot(
   given: unknown,
   { subscription, add }: ImportOptions = {},
 ): Promise<void> {
-  const checked = cloneJson(checkSnapshot(given))
-  const snapshot = subscription ? intoSubscription(checked, subscription) : checked
+  const checked = checkSnapshot(given)
+  requireRoomToCopy(checked, 'The snapshot', MAX_SNAPSHOT_DEPTH)
+  const snapshot = subscription ? intoSubscription(checked, subscription) : cloneJson(checked)
   const { store, randomness } = engine.cloud.core
   rehearse(snapshot)
   store.transaction(() => {

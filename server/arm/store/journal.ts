@@ -66,8 +66,7 @@ export class Journal implements SyncAdapter<Tables> {
 
   /** Puts transactions on the disk, or rejects and leaves the file as it was. Nothing else may run until it ends. */
   async append(transactions: readonly JournalEntry[][]): Promise<void> {
-    const lines = transactions.map((entries) => JSON.stringify(entries)).join('\n')
-    const added = Buffer.from(`${this.lacksLineEnd ? '\n' : ''}${lines}\n`)
+    const added = Buffer.concat([Buffer.from(this.lacksLineEnd ? '\n' : ''), ...transactions.flatMap(lineOf)])
     try {
       if (this.hasRemnant) fs.ftruncateSync(this.descriptor, this.bytes)
       this.hasRemnant = false
@@ -97,6 +96,12 @@ export class Journal implements SyncAdapter<Tables> {
       this.hasRemnant = true
     }
   }
+}
+
+/** In pieces, so that a large transaction is never on the heap as one text. */
+function lineOf(entries: readonly JournalEntry[]): Buffer[] {
+  const pieces = entries.map((entry, index) => Buffer.from(`${index === 0 ? '[' : ','}${JSON.stringify(entry)}`))
+  return [...pieces, Buffer.from(']\n')]
 }
 
 function writeRows(descriptor: number, tables: Tables): void {

@@ -1,6 +1,9 @@
 // The text of a state file: a header line, then one line for each transaction.
+
 import { isUtf8 } from 'node:buffer'
 import { isObject } from '../../common/json.ts'
+import { piecesOfList } from '../../common/json-pieces.ts'
+import { requireRoomToParse } from '../../common/json-room.ts'
 import { UserError } from '../../common/user-error.ts'
 
 export type Tables = Map<string, Map<string, unknown>>
@@ -21,6 +24,7 @@ const FORMAT = 'fauxzure-state'
 export const STATE_FORMAT_VERSION = 1
 export const HEADER_LINE = `${JSON.stringify({ format: FORMAT, version: STATE_FORMAT_VERSION })}\n`
 export const NEWLINE = 10
+const PIECE_BYTES = 2 ** 18
 
 export function applyEntry(tables: Tables, [name, key, value]: JournalEntry): void {
   const table = tables.get(name) ?? new Map<string, unknown>()
@@ -44,6 +48,17 @@ function parseLine(bytes: Buffer): unknown {
   }
 }
 
+/** An imported snapshot is one line, whose text would take as much of the heap as its rows do. */
+function parseTransaction(line: Buffer, path: string): unknown {
+  const pieces: unknown[] = []
+  for (const piece of piecesOfList(line, PIECE_BYTES)) {
+    requireRoomToParse(piece, path)
+    pieces.push(parseLine(piece))
+  }
+  if (pieces.length === 1) return pieces[0]
+  return pieces.every(Array.isArray) ? pieces.flat() : undefined
+}
+
 function checkHeader(header: unknown, path: string): void {
   if (!isObject(header) || header.format !== FORMAT || !(Number(header.version) >= 1)) throw damaged(path, 'line 1')
   if (header.version === STATE_FORMAT_VERSION) return
@@ -63,10 +78,11 @@ export function parseState(content: Buffer, path: string, isValidRow: RowCheck):
   const tables: Tables = new Map()
   let start = endOfLine(0)
   let entries = 0
+  requireRoomToParse(content.subarray(0, start), path)
   checkHeader(parseLine(content.subarray(0, start)), path)
   for (let line = 2; start < content.length; line++) {
     const bytes = content.subarray(start, endOfLine(start))
-    const transaction = parseLine(bytes)
+    const transaction = parseTransaction(bytes, path)
     // What a crash cut off was never acknowledged. After a power cut, it may read as zeros.
     if (transaction === undefined && bytes.at(-1) !== NEWLINE && /[[\0]/.test(bytes.toString('latin1', 0, 1))) break
     if (!Array.isArray(transaction) || !transaction.every(isEntry)) throw damaged(path, `line ${line}`)

@@ -1,5 +1,10 @@
+import { requireRoom } from '../../common/heap.ts'
 import { StateFolder, type StoreFailure } from './state-folder.ts'
 import { applyEntry, damaged, type RowCheck, type Tables } from './state-format.ts'
+
+const EDITS_BETWEEN_CHECKS = 256
+/** What committing it or undoing it will take. */
+const BYTES_TO_END_AN_EDIT = 500
 
 /** One key's step within a transaction. Stored values are never changed in place, so both sides stay valid. */
 export interface Edit<Value = unknown> {
@@ -143,6 +148,9 @@ export class Store {
 
   private edit(edit: Edit): void {
     if (edit.before === edit.after) return
+    if (edit.after !== undefined && (this.edits.length + 1) % EDITS_BETWEEN_CHECKS === 0) {
+      requireRoom(this.edits.length * BYTES_TO_END_AN_EDIT, 'This write')
+    }
     this.transaction(() => {
       this.apply(edit)
       this.edits.push(edit)

@@ -1,6 +1,8 @@
 // The keys that a token may be signed with: those in the policy, and those of OpenID configurations.
+
 import type { JWK } from 'jose'
 import { compactVerify } from 'jose/jws/compact/verify'
+import { refuseExcess } from '../../../arm/body.ts'
 import { isObject, valueAt } from '../../../common/json.ts'
 import { BackendFailure, GatewayFailure } from '../../traffic/failures.ts'
 import { readContent } from '../../traffic/messages.ts'
@@ -43,9 +45,10 @@ async function fetchJson(execution: Execution, url: string): Promise<unknown> {
     const message = `Fauxzure did not fetch the signing keys from ${host}. Pass --backend ${host}=URL to map it.`
     throw new GatewayFailure(422, 'FauxzureHostNotAllowed', message)
   }
-  const text = (await readContent(reply))?.toString() ?? ''
+  const content = (await readContent(reply)) ?? Buffer.alloc(0)
   try {
-    return JSON.parse(reply.status === 200 ? text : '')
+    refuseExcess(content)
+    return JSON.parse(reply.status === 200 ? content.toString() : '')
   } catch {
     throw new BackendFailure('The OpenID configuration could not be read.')
   }
