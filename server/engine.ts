@@ -146,10 +146,7 @@ export class Engine {
 
   /** Returns state, scenarios, logs and the clock to how they were at start-up, or only those of one subscription. */
   async reset(subscription?: string): Promise<void> {
-    this.store.transaction(() => {
-      this.store.restore(this.atStartUp, (key) => !subscription || isWithin(key, `/subscriptions/${subscription}`))
-      this.cloud.core.randomness.saveSeries()
-    })
+    this.store.restore(this.atStartUp, (key) => !subscription || isWithin(key, `/subscriptions/${subscription}`))
     this.scenarios.reset(subscription)
     this.requests.clear(subscription)
     this.changes.clear(subscription)

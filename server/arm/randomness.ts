@@ -5,12 +5,13 @@ import type { Store, Table } from './store/store.ts'
 
 export const RANDOMNESS_TABLE = 'randomness'
 export const DEFAULT_SEED = 1
+const SERIES = 'series'
 const MAX_SUBJECTS = 20_000
 
 /**
  * Where every generated value comes from. A value depends on the seed, its subject and how many that subject has had,
  * and so not on the order of parallel requests. It also depends on the series, which changes whenever those counts
- * cannot tell what has been handed out: after a restart, after an import, and when there are too many to keep.
+ * cannot tell what has been handed out: after a restart, after a restore or an import, and when there are too many to keep.
  */
 export class Randomness {
   private readonly table: Table<string>
@@ -23,7 +24,11 @@ export class Randomness {
     private readonly seed: number = DEFAULT_SEED,
   ) {
     this.table = store.table(RANDOMNESS_TABLE)
-    this.series = stableGuid(this.table.get('series') ?? '', 'start')
+    this.series = stableGuid(this.table.get(SERIES) ?? '', 'start')
+    // The restored rows may come from another engine with the same seed.
+    store.onRestore((isInScope) => {
+      if (isInScope(SERIES)) this.beginSeries(this.table.get(SERIES) ?? '')
+    })
   }
 
   about(subject: string): RandomSource {
@@ -42,9 +47,9 @@ export class Randomness {
     this.saveSeries()
   }
 
-  /** Tells the next start which series has been used. Call it after replacing the store's content. */
-  saveSeries(): void {
-    this.table.set('series', this.series)
+  /** Tells the next start which series has been used. */
+  private saveSeries(): void {
+    this.table.set(SERIES, this.series)
   }
 
   private draw(subject: string, outputLength: number): Buffer {

@@ -42,7 +42,7 @@ export function addEmulatorFlags(command: Command, given = '<FILE>'): Command {
   repeatable(command, `--given ${given}`, 'first create what the configuration expects to exist')
   repeatable(command, '--allow-host <HOST>', 'let the proxy pass calls to this real host')
   repeatable(command, '--backend <HOST=URL>', 'answer for a backend host from this URL')
-  return command.option('--seed <N>', 'the seed of all randomness', wholeNumber(0, 2 ** 32 - 1))
+  return command.option('--seed <N>', 'the seed of GUIDs, ETags, access keys and chances', wholeNumber(0, 2 ** 32 - 1))
 }
 
 export function addGuardFlags(command: Command): Command {

@@ -83,6 +83,13 @@ t.test('a snapshot that goes from emulator to emulator meets none of its values 
   }
 })
 
+t.test("an engine that starts from another's rows, as a trial of check does, repeats none of its values", async (t) => {
+  const [one, other] = [await startAzure(t), await startAzure(t)]
+  const first = await lifeOf(one)
+  other.engine.cloud.core.store.restore(one.engine.cloud.core.store.capture())
+  expectNoRepeat(t, [...first, ...(await lifeOf(other))])
+})
+
 t.test('no value comes again once there are too many subjects to count', async (t) => {
   const azure = await startAzure(t)
   const before = await lifeOf(azure)

@@ -29,6 +29,7 @@ export class Store {
   private readonly tables: Tables
   private readonly watchers = new Map<string, (edit: Edit) => void>()
   private readonly commitListeners: ((edits: readonly Edit[]) => void)[] = []
+  private readonly restoreListeners: ((isInScope: (key: string) => boolean) => void)[] = []
   private edits: Edit[] = []
   private depth = 0
   private lastLoss: { version: number; failure: StoreFailure } | undefined
@@ -71,6 +72,11 @@ export class Store {
 
   onCommit(listener: (edits: readonly Edit[]) => void): void {
     this.commitListeners.push(listener)
+  }
+
+  /** The listener runs at the end of each `restore`, within its transaction. */
+  onRestore(listener: (isInScope: (key: string) => boolean) => void): void {
+    this.restoreListeners.push(listener)
   }
 
   /** Runs synchronous work as a whole: if it throws, none of its edits remain. Transactions nest. */
@@ -119,6 +125,7 @@ export class Store {
         for (const [key] of [...table.entries()]) if (isInScope(key) && !wanted.has(key)) table.delete(key)
         for (const [key, value] of wanted) if (isInScope(key)) table.set(key, value)
       }
+      for (const listener of this.restoreListeners) listener(isInScope)
     })
   }
 
