@@ -3,8 +3,8 @@ import { Cloud, type Core } from './arm/cloud.ts'
 import { Dispatcher } from './arm/dispatch.ts'
 import { emulatorFailure } from './arm/errors.ts'
 import { isWithin } from './arm/ids.ts'
-import { KeptReads } from './arm/kept-reads.ts'
 import { Operations } from './arm/operations.ts'
+import { Randomness } from './arm/randomness.ts'
 import { Records } from './arm/records.ts'
 import { TypeRegistry } from './arm/resource-type.ts'
 import { isValidRow } from './arm/row-checks.ts'
@@ -17,7 +17,7 @@ import type { Scenarios } from './behaviours/scenarios.ts'
 import { type ScenarioOptions, scenariosAtStartUp } from './behaviours/start-up.ts'
 import { Clock } from './common/clock.ts'
 import { globMatcher } from './common/glob.ts'
-import { type Answer, type HttpRequest, plain } from './common/http.ts'
+import type { Answer, HttpRequest } from './common/http.ts'
 import { GatewayWatch } from './gateway/routing/watch.ts'
 import { ChangeLog, resourceEdits } from './logs/changes.ts'
 import { MarkedSecrets } from './logs/marked-secrets.ts'
@@ -75,6 +75,7 @@ export class Engine {
     { services, scenarios }: EngineParts,
   ) {
     const types = new TypeRegistry(services)
+    const randomness = new Randomness(store, options.seed)
     this.onFault = options.onFault ?? console.error
     this.clock = options.clock ?? new Clock()
     this.rules = new Rules(options.disabledRules)
@@ -86,8 +87,8 @@ export class Engine {
       types,
       services,
       records: new Records(store, types),
-      keptReads: new KeptReads(store),
-      operations: new Operations(store, this.clock),
+      operations: new Operations(store, this.clock, randomness),
+      randomness,
       rules: this.rules,
       clock: this.clock,
       send: this.send.bind(this),
@@ -123,7 +124,7 @@ export class Engine {
       url,
       headers,
       body: body && Buffer.from(JSON.stringify(body)),
-    }).then(plain)
+    })
   }
 
   /** What answers for a service's own host, such as a vault's, if any service does. */

@@ -1,5 +1,10 @@
+import { requireRoom } from '../../common/heap.ts'
 import { StateFolder, type StoreFailure } from './state-folder.ts'
 import { applyEntry, damaged, type RowCheck, type Tables } from './state-format.ts'
+
+const EDITS_BETWEEN_CHECKS = 256
+/** What committing it or undoing it will take. */
+const BYTES_TO_END_AN_EDIT = 500
 
 /** One key's step within a transaction. Stored values are never changed in place, so both sides stay valid. */
 export interface Edit<Value = unknown> {
@@ -24,13 +29,12 @@ export class Store {
   private readonly tables: Tables
   private readonly watchers = new Map<string, (edit: Edit) => void>()
   private readonly commitListeners: ((edits: readonly Edit[]) => void)[] = []
+  private readonly restoreListeners: ((isInScope: (key: string) => boolean) => void)[] = []
   private edits: Edit[] = []
   private depth = 0
   private lastLoss: { version: number; failure: StoreFailure } | undefined
   /** Counts committed transactions. */
   version = 0
-  /** Counts edits as they are made, and as they are undone. While it stays the same, so does the content. */
-  editCount = 0
 
   constructor(folder?: string, isValidRow: RowCheck = (): boolean => true) {
     this.folder = folder === undefined ? undefined : new StateFolder(folder, isValidRow, this.setBack.bind(this))
@@ -68,6 +72,11 @@ export class Store {
 
   onCommit(listener: (edits: readonly Edit[]) => void): void {
     this.commitListeners.push(listener)
+  }
+
+  /** The listener runs at the end of each `restore`, within its transaction. */
+  onRestore(listener: (isInScope: (key: string) => boolean) => void): void {
+    this.restoreListeners.push(listener)
   }
 
   /** Runs synchronous work as a whole: if it throws, none of its edits remain. Transactions nest. */
@@ -116,6 +125,7 @@ export class Store {
         for (const [key] of [...table.entries()]) if (isInScope(key) && !wanted.has(key)) table.delete(key)
         for (const [key, value] of wanted) if (isInScope(key)) table.set(key, value)
       }
+      for (const listener of this.restoreListeners) listener(isInScope)
     })
   }
 
@@ -145,6 +155,9 @@ export class Store {
 
   private edit(edit: Edit): void {
     if (edit.before === edit.after) return
+    if (edit.after !== undefined && (this.edits.length + 1) % EDITS_BETWEEN_CHECKS === 0) {
+      requireRoom(this.edits.length * BYTES_TO_END_AN_EDIT, 'This write')
+    }
     this.transaction(() => {
       this.apply(edit)
       this.edits.push(edit)
@@ -152,7 +165,6 @@ export class Store {
   }
 
   private apply(edit: Edit): void {
-    this.editCount++
     applyEntry(this.tables, [edit.table, edit.key, edit.after])
     try {
       this.watchers.get(edit.table)?.(edit)
