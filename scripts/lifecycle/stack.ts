@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createdAndPresent, existingKeys, outermost } from '../../server/cli/check/created.ts'
 import { errorOf, isNotFound, isRefusal, pathOf } from '../../server/cli/check/refusals.ts'
-import { azurerm } from '../../server/cli/terraform/providers.ts'
+import { installedProviders, lockFileName } from '../../server/cli/providers/installed.ts'
+import { providerToRun } from '../../server/cli/providers/to-run.ts'
 import { type Outcome, TerraformRunner } from '../../server/cli/terraform/runner.ts'
 import { managedInstances, readState, type State } from '../../server/cli/terraform/state.ts'
 import { stateLink } from '../../server/cli/wrapper/overrides.ts'
@@ -21,6 +22,8 @@ export interface StackOptions extends ToolOptions {
   variables?: Variables
   /** The limit for each Terraform command. */
   timeoutSeconds?: number
+  /** By default, whether FAUXZURE_TEST_REAL_WAITS is set. */
+  realWaits?: boolean | undefined
   /** The time by which all commands must have ended. */
   deadline?: number
   /** Called when Terraform has waited 10 s for one resource, which here means a fixed wait in the provider. */
@@ -68,7 +71,7 @@ export class Stack {
       for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp()
     }
     try {
-      const { tools } = await prepareFolder(folder, source, options)
+      const { configuration, tools } = await prepareFolder(folder, source, options)
       const given = options.emulator ?? {}
       const emulator = 'engine' in given ? given : await startEmulator(given)
       if (emulator !== given) cleanUps.push(() => emulator.close())
@@ -78,11 +81,18 @@ export class Stack {
       const env = { ...applyChanges(base, await clientEnvironment({ url: emulator.url })), ...tools.env }
       const runner = new TerraformRunner(tools.program, folder, env, home)
       cleanUps.push(() => runner.close())
-      const registry = options.program === 'tofu' ? 'registry.opentofu.org' : 'registry.terraform.io'
-      await runner.keepWarm([{ address: `${registry}/${azurerm}`, program: tools.providers.azurerm ?? '' }])
 
       const stack = new Stack(folder, emulator, runner, options, close)
       await stack.mustRun('init', ['init'])
+      const choice = {
+        realWaits: options.realWaits ?? Boolean(process.env.FAUXZURE_TEST_REAL_WAITS),
+        keepsWarm: true,
+        isTimeInPlay: (): boolean => emulator.engine.scenarios.aboutTime().length > 0,
+        notice: (): void => {},
+      }
+      const installed = installedProviders(join(folder, lockFileName), join(folder, '.terraform'))
+      const hosted = await Promise.all(installed.map((provider) => providerToRun(provider, configuration, choice)))
+      await runner.keepWarm(hosted.filter((each) => each !== undefined))
       return stack
     } catch (error) {
       await close()

@@ -46,6 +46,11 @@ export class Activation {
     return new Activation(this.scenario, this.settings, this.seed, members)
   }
 
+  /** Whether it lasts for a time, which a provider may ride out by sleeping. Each such parameter is named in seconds. */
+  get isAboutTime(): boolean {
+    return Object.entries(this.settings.params).some(([name, value]) => /seconds$/i.test(name) && Number(value) > 0)
+  }
+
   concerns(type: string): boolean {
     return this.tests.type?.(type) ?? true
   }

@@ -111,6 +111,12 @@ export class Scenarios {
     return this.switches.onIn(subscription)
   }
 
+  /** Those that are on and need the providers' real waits, in one subscription or, without one, anywhere. */
+  aboutTime(subscription = EVERYWHERE): string[] {
+    const active = this.switches.scopesOf(subscription).flatMap((scope) => this.activeIn(scope).all)
+    return [...new Set(active.filter(({ isAboutTime }) => isAboutTime).map(({ scenario }) => scenario.name))]
+  }
+
   /** `undefined` forgets. What is remembered of deleted resources stays, so the oldest makes room. */
   remember(key: string, state: unknown): void {
     this.memory.set(key, state)

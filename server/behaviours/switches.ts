@@ -29,9 +29,14 @@ export class Switches {
     return found
   }
 
+  /** The subscription itself or, without one, every scope that has switches. */
+  scopesOf(subscription: string): string[] {
+    return subscription ? [subscription] : [EVERYWHERE, ...this.scopes.keys()]
+  }
+
   /** How a scenario is on in a subscription or, without one, anywhere. */
   find(name: string, subscription: string): Activation | undefined {
-    for (const key of subscription ? [subscription] : [EVERYWHERE, ...this.scopes.keys()]) {
+    for (const key of this.scopesOf(subscription)) {
       const activation = this.findIn(name, key)
       if (activation) return activation
     }

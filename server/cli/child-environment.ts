@@ -30,5 +30,6 @@ export function guardedEnvironment(
   flags: GuardFlags,
 ): EnvironmentChanges {
   const download = downloadEnvironment(set.FAUXZURE_URL ?? '')
-  return { set: { ...set, ...wrapperVariables({ ...allowancesOf(flags), stateDir, imposed: set, download }) }, unset }
+  const settings = { ...allowancesOf(flags), realWaits: flags.realWaits ?? false, stateDir, imposed: set, download }
+  return { set: { ...set, ...wrapperVariables(settings) }, unset }
 }

@@ -30,8 +30,10 @@ export function parseJson<Content>(text: string, path: string): Content {
   }
 }
 
-export function readJson<Content>(path: string): Content | undefined {
+/** `vet` sees the bytes first, and throws if they must not be parsed. */
+export function readJson<Content>(path: string, vet?: (bytes: Buffer, path: string) => void): Content | undefined {
   const bytes = readBytes(path)
+  if (bytes) vet?.(bytes, path)
   const text = new TextDecoder().decode(bytes)
   if (!bytes || !text) return undefined
   const content = parseJson<Content>(text, path)

@@ -13,10 +13,11 @@ export interface EmulatorFlags {
   seed?: number
 }
 
-/** The flags that lift a guard on Terraform. */
+/** The flags that change how Terraform is run. */
 export interface GuardFlags {
   allowProvider: string[]
   allowProvisioners?: true
+  realWaits?: true
 }
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
@@ -47,5 +48,7 @@ export function addEmulatorFlags(command: Command, given = '<FILE>'): Command {
 
 export function addGuardFlags(command: Command): Command {
   repeatable(command, '--allow-provider <NAME>', 'let Terraform run a provider that is not emulated')
-  return command.option('--allow-provisioners', 'let Terraform run provisioners')
+  return command
+    .option('--allow-provisioners', 'let Terraform run provisioners')
+    .option('--real-waits', 'run the providers untouched, with all of their waits')
 }

@@ -2,7 +2,7 @@ import { readScenarioFile } from '../behaviours/scenario-text.ts'
 import type { ScenarioStatus } from '../behaviours/scenarios.ts'
 import { isScenarioFile, parseScenarioOption } from '../behaviours/settings.ts'
 import { UserError } from '../common/user-error.ts'
-import { type ControlClient, controlClient } from '../control/client.ts'
+import { type ControlClient, controlClient, ownSubscriptionQuery } from '../control/client.ts'
 import { runningServerEnvironment } from '../edge/client-environment.ts'
 import type { EnvironmentChanges } from '../edge/environment-changes.ts'
 import type { EmulatorFlags } from './options.ts'
@@ -11,12 +11,6 @@ import type { EmulatorFlags } from './options.ts'
 export interface Session {
   changes: EnvironmentChanges
   end(): Promise<void>
-}
-
-/** A job that shares a server names a subscription of its own, and its commands then touch no other. */
-export function ownSubscriptionQuery(): string {
-  const subscription = process.env.FAUXZURE_SUBSCRIPTION_ID
-  return subscription ? `?${new URLSearchParams({ subscription })}` : ''
 }
 
 export function switchScenario(

@@ -59,3 +59,9 @@ export function controlClient(address: string, token: string | undefined = proce
     },
   }
 }
+
+/** A job that shares a server names a subscription of its own, and its commands then touch no other. */
+export function ownSubscriptionQuery(): string {
+  const subscription = process.env.FAUXZURE_SUBSCRIPTION_ID
+  return subscription ? `?${new URLSearchParams({ subscription })}` : ''
+}

@@ -16,11 +16,16 @@ export class ChildEnvironments {
     subscription,
     allowedProviders = [],
     allowProvisioners,
+    realWaits,
   }: EnvironmentOptions = {}): Promise<NodeJS.ProcessEnv> {
     const { clientEnvironment } = await import('../edge/client-environment.ts')
     const { guardedEnvironment, stateDirOf } = await import('../cli/child-environment.ts')
     const changes = await clientEnvironment({ url: this.url, subscriptionId: subscription })
-    const guards = { allowProvider: [...allowedProviders], allowProvisioners: allowProvisioners || undefined }
+    const guards = {
+      allowProvider: [...allowedProviders],
+      allowProvisioners: allowProvisioners || undefined,
+      realWaits: realWaits || undefined,
+    }
     // Each subscription is a cloud of its own, so one folder applied in two of them needs two states.
     const folder = join(this.#folder(), ...(subscription ? ['subscriptions', subscription.toLowerCase()] : []))
     return applyChanges(process.env, guardedEnvironment(changes, stateDirOf(folder), guards))

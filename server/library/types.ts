@@ -64,6 +64,8 @@ export interface EnvironmentOptions extends Scope {
   /** Providers that Terraform may run although they are not emulated. */
   readonly allowedProviders?: readonly string[] | undefined
   readonly allowProvisioners?: boolean | undefined
+  /** Runs the providers untouched, with all of their waits. */
+  readonly realWaits?: boolean | undefined
 }
 
 export interface ScenarioControls {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { basename } from 'node:path'
 import { readJson } from '../cli/files.ts'
 import { UserError, unknownName } from '../common/user-error.ts'
@@ -11,9 +11,8 @@ export function fixtureNames(): string[] {
 
 /** Reads a snapshot's file, or the ready fixture of that name, such as `hub-network`. */
 export function readSnapshot(source: string): unknown {
-  if (statSync(source, { throwIfNoEntry: false })?.isFile()) checkSnapshotText(readFileSync(source), source)
   const content =
-    readJson(source) ??
+    readJson(source, checkSnapshotText) ??
     (fixtureNames().includes(source) ? readJson(packagePath(`data/fixtures/${source}.json`)) : undefined)
   if (content !== undefined) return content
   throw /[./\\]/.test(source)

@@ -18,17 +18,17 @@ const cases = {
   'a heredoc in a CRLF file': {
     files: {
       'main.tf': `${azureGroup}variable "range" { sensitive = true }\n${network('trimspace(var.range)')}`,
-      'terraform.tfvars': 'range = <<-EOT\r\n  10.77.7.0/24\r\n  EOT\r\n',
+      'terraform.tfvars': 'range = <<-EOT\r\n  10.0.7.77/24\r\n  EOT\r\n',
     },
-    shows: /Netcfg/,
+    shows: /InvalidCIDRNotation/,
   },
   'a computed value that is marked with sensitive()': {
-    files: { 'main.tf': azureGroup + network('sensitive(cidrsubnet("10.77.0.0/16", 8, 7))') },
-    shows: /Netcfg/,
+    files: { 'main.tf': azureGroup + network('sensitive("${cidrhost("10.0.7.0/24", 77)}/24")') },
+    shows: /InvalidCIDRNotation/,
   },
   'a marked value that the provider calls invalid': {
     files: {
-      'main.tf': `${azureGroup}resource "azurerm_public_ip" "p" {\n name = "p"\n ${inGroup}\n allocation_method = sensitive("10.77.7.0")\n}`,
+      'main.tf': `${azureGroup}resource "azurerm_public_ip" "p" {\n name = "p"\n ${inGroup}\n allocation_method = sensitive("10.0.7.77")\n}`,
     },
     shows: /allocation_method/,
   },
@@ -41,7 +41,7 @@ for (const [name, { files, shows }] of Object.entries(cases)) {
     const { text } = await fauxzure(args, { cwd, env: await userEnvironment(cwd) })
     for (const shown of [text, ...reports.map((path) => fs.readFileSync(path, 'utf8'))]) {
       t.match(shown, shows)
-      t.notMatch(shown, '10.77.7.0')
+      t.notMatch(shown, '10.0.7.77')
     }
   })
 }
@@ -55,7 +55,7 @@ t.test('the control API masks what Terraform marks, also after a failure and a r
     resource "azurerm_linux_web_app" "a" {\n name = "marked"\n ${inGroup}\n service_plan_id = azurerm_service_plan.p.id
       tags = { note = var.pin }
       site_config { app_command_line = "run \${var.pin} \${random_password.p.result}" }\n}\n`
-  const cwd = project(t, { 'main.tf': azureGroup + app + network('sensitive("10.77.7.0/24")') })
+  const cwd = project(t, { 'main.tf': azureGroup + app + network('sensitive("10.0.7.77/24")') })
   const first = await serve(t, ['--state', '../cloud'], { cwd })
   const env = { FAUXZURE_URL: first.url, TF_VAR_pin: 'PIN-1234', TF_VAR_unsent: 'NEVER-SENT' }
   const { stdout, stderr } = await runScript(
@@ -63,8 +63,8 @@ t.test('the control API masks what Terraform marks, also after a failure and a r
     '! terraform apply -auto-approve >&2; terraform output -raw password',
     { env },
   )
-  t.match(stderr, /Netcfg/)
-  const secrets = new RegExp(`PIN-1234|${stdout}|10\\.77\\.7\\.0`)
+  t.match(stderr, /InvalidCIDRNotation/)
+  const secrets = new RegExp(`PIN-1234|${stdout}|10\\.0\\.7\\.77`)
   const read = async ({ url }, path) => (await fetch(`${url}/_fauxzure/${path}`)).text()
   for (const path of ['requests', 'changes']) {
     t.match(await read(first, path), 'appCommandLine', path)

@@ -8,6 +8,8 @@ import { dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import tap from 'tap'
 import { toolchain } from '../../scripts/toolchain/toolchain.ts'
+import { cacheFolder } from '../../server/cli/cache-folder.ts'
+import { linkFolder } from '../../server/cli/files.ts'
 import { packagePath } from '../../server/package-files.ts'
 
 // When a file is run by itself, tap would allow it 30 s.
@@ -58,7 +60,11 @@ const inherited = Object.fromEntries(
 /** The environment of a user who has Terraform installed, with a cache of their own beside the project. */
 export async function userEnvironment(folder, request = {}) {
   const { env } = await toolchain({ providers: ['random'], ...request })
-  return { ...inherited, ...env, FAUXZURE_CACHE_DIR: join(folder, '..', 'cache') }
+  const cache = join(folder, '..', 'cache')
+  // Each test would otherwise make its own copy of azurerm.
+  fs.mkdirSync(cacheFolder('providers'), { recursive: true })
+  if (!fs.existsSync(join(cache, 'providers'))) linkFolder(cacheFolder('providers'), join(cache, 'providers'))
+  return { ...inherited, ...env, FAUXZURE_CACHE_DIR: cache }
 }
 
 export function start(args: string[], options) {

@@ -27,6 +27,7 @@ export interface Context extends Surroundings {
   workspace: string
   subscriptionId: string | undefined
   initFlags: string[]
+  realWaits: boolean
 }
 
 /** The program that the user's own call would start in a folder. What their version manager would set is set. */
@@ -54,6 +55,7 @@ export function createContext(
     program,
     emulator: { ...emulatorOptions(flags), onNotice: (line: string): void => surroundings.progress.say(line) },
     workspace,
+    realWaits: flags.realWaits ?? false,
     subscriptionId: subscriptionOf(given),
     initFlags: flagsFromEnvironment('init', 'plugin-dir').map(formatFlag),
   }

@@ -73,6 +73,7 @@ export function reproduction(folder: string, flags: CheckFlags, scenario: string
       [values ?? []].flat().flatMap((value) => [`--${name}`, String(value)]),
     ),
     ...(flags.allowProvisioners ? ['--allow-provisioners'] : []),
+    ...(flags.realWaits ? ['--real-waits'] : []),
     ...(flags.destroy ? [] : ['--no-destroy']),
     ...(flags.tofu ? ['--tofu'] : []),
   ])

@@ -10,8 +10,6 @@ import type { Outage } from '../../logs/outages.ts'
 import type { LoggedRequest } from '../../logs/requests.ts'
 import { downloadEnvironment } from '../child-environment.ts'
 import { writeText } from '../files.ts'
-import type { InstalledProvider } from '../providers/installed.ts'
-import { azurerm } from '../terraform/providers.ts'
 import { type Outcome, TerraformRunner } from '../terraform/runner.ts'
 import {
   marksAnything,
@@ -123,7 +121,7 @@ export class Trial {
 
   /** Moves on to a configuration, with a mirror and a state of its own. Initialises it, if no trial has yet. */
   async enter(subject: Subject): Promise<void> {
-    const { program, home, workspace, secrets } = this.context
+    const { program, home, workspace, secrets, realWaits, progress } = this.context
     await this.current?.runner.close()
     const folder = mkdtempSync(join(home, 'run-'))
     const place = subject.placeAt(folder, join(folder, 'state'))
@@ -143,9 +141,13 @@ export class Trial {
       const { configuration, inputs } = subject
       secrets.add(sensitiveInVariables({ program: program.path, env }, configuration, place.mirrored, inputs))
     }
-    const keptWarm = ({ source, program }: InstalledProvider): string | undefined =>
-      source === azurerm ? program : undefined
-    await runner.keepWarm(hostedProviders(place, subject.configuration, keptWarm))
+    const providers = await hostedProviders(place, subject.configuration, {
+      realWaits,
+      keepsWarm: true,
+      isTimeInPlay: () => this.engine.scenarios.aboutTime().length > 0,
+      notice: (line) => progress.say(line),
+    })
+    await runner.keepWarm(providers)
   }
 
   /** Runs a command that takes variables and reports in JSON. */

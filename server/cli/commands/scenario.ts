@@ -1,9 +1,9 @@
 import type { ScenarioStatus } from '../../behaviours/scenarios.ts'
 import { unknownName } from '../../common/user-error.ts'
-import { controlClient } from '../../control/client.ts'
+import { controlClient, ownSubscriptionQuery } from '../../control/client.ts'
 import { serverUrl } from '../child-environment.ts'
 import { printable } from '../messages.ts'
-import { ownSubscriptionQuery, switchScenario, turnScenariosOn } from '../running-server.ts'
+import { switchScenario, turnScenariosOn } from '../running-server.ts'
 import { table } from '../table.ts'
 
 interface Flags {

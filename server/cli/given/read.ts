@@ -5,6 +5,7 @@ import { UserError } from '../../common/user-error.ts'
 import { fixtureNames, readSnapshot } from '../../snapshots/files.ts'
 import { checkSnapshot, SNAPSHOT_FORMAT, type Snapshot } from '../../snapshots/format.ts'
 import { idsIn, subscriptionsOf } from '../../snapshots/scope.ts'
+import { checkSnapshotText } from '../../snapshots/text.ts'
 import { isFolder, readJson } from '../files.ts'
 import type { State } from '../terraform/state.ts'
 import { anyRemoteState } from '../wrapper/states.ts'
@@ -34,7 +35,7 @@ function isOutputs(value: Json | undefined): boolean {
 export function readGiven(flag: string): Given {
   const [, name = anyRemoteState, path = flag] = (existsSync(flag) ? undefined : flag.match(/^([\w-]+)=(.+)$/s)) ?? []
   if (isFolder(path)) return { path, name, isFolder: true }
-  const content = fixtureNames().includes(path) ? (readSnapshot(path) as Json) : readJson<Json>(path)
+  const content = fixtureNames().includes(path) ? (readSnapshot(path) as Json) : readJson<Json>(path, checkSnapshotText)
   if (content === undefined) throw new UserError(`--given ${path}: there is no such file, or it is empty.`)
   const items = [isObject(content) && Array.isArray(content.value) ? content.value : content].flat()
   if (items.every(isResource)) {

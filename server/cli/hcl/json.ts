@@ -22,7 +22,7 @@ const labelCounts: Record<string, Record<string, number>> = {
     mock_provider: 1,
   },
   terraform: { required_providers: 0, backend: 1, cloud: 0, state_store: 1, encryption: 0 },
-  resource: { provisioner: 1, lifecycle: 0 },
+  resource: { provisioner: 1, lifecycle: 0, timeouts: 0 },
   removed: { provisioner: 1 },
   check: { data: 2 },
   run: { module: 0, backend: 1 },

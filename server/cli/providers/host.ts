@@ -1,12 +1,12 @@
 import { UserError } from '../../common/user-error.ts'
 import type { Call, ProcessOptions, Reply } from './plugin-process.ts'
-import { type Interceptor, Relay } from './relay.ts'
+import { type Interceptor, type ProgramChoice, Relay } from './relay.ts'
 
 /** A provider that Fauxzure runs for Terraform. */
 export interface HostedProvider {
   /** Such as registry.terraform.io/hashicorp/azurerm. */
   address: string
-  program: string
+  program: ProgramChoice
   /** With one, Terraform must never be left to run the provider by itself. */
   guard?: Interceptor | undefined
 }
@@ -59,6 +59,6 @@ export class ProviderHost {
     const unguarded = this.providers.find(({ address, guard }) => guard && !relays.has(address))
     if (!unguarded) return
     await this.stop()
-    throw new UserError(`The provider ${unguarded.address} did not start from ${unguarded.program}.`)
+    throw new UserError(`The provider ${unguarded.address} did not start.`)
   }
 }

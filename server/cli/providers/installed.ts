@@ -32,11 +32,18 @@ export function lockedProviders(lockFile: string): LockedProvider[] {
 }
 
 /** The program that `init` put in a data folder for a provider. */
-export function installedProgram(dataFolder: string, { address, version }: LockedProvider): string | undefined {
+function installedProgram(dataFolder: string, { address, version }: LockedProvider): string | undefined {
   const folder = join(dataFolder, 'providers', address, version)
   const platforms = (isFolder(folder) ? readdirSync(folder) : []).map((name) => join(folder, name)).filter(isFolder)
   const files = platforms.flatMap((platform) => readdirSync(platform).map((name) => join(realpathSync(platform), name)))
   return files.find((path) => /[\\/]terraform-provider-[^\\/]*$/.test(path))
+}
+
+export function installedProviders(lockFile: string, dataFolder: string): InstalledProvider[] {
+  return lockedProviders(lockFile).flatMap((locked) => {
+    const program = installedProgram(dataFolder, locked)
+    return program ? [{ ...locked, program }] : []
+  })
 }
 
 /** Whether the user's CLI configuration has Terraform run a build of their own in place of the installed provider. */

@@ -43,11 +43,14 @@ export class PluginProcess {
   private logTail = ''
   private isLost = false
 
-  private constructor(private readonly process: TetheredProcess) {}
+  private constructor(
+    readonly program: string,
+    private readonly process: TetheredProcess,
+  ) {}
 
   /** Gives nothing when the program does not come up as a provider. */
   static async start(program: string, { cwd, env, onLogLine }: ProcessOptions): Promise<PluginProcess | undefined> {
-    const started = new PluginProcess(startTethered(program, [], { cwd, env: { ...env, ...handshake } }))
+    const started = new PluginProcess(program, startTethered(program, [], { cwd, env: { ...env, ...handshake } }))
     const { child, ended } = started.process
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       started.logTail = (started.logTail + text).slice(-keptLogLength)

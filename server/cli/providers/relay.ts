@@ -17,14 +17,21 @@ import {
 /** Sees each call on its way to a provider, and the reply on its way back. */
 export type Interceptor = (call: Call, forward: (call: Call) => Promise<Reply>) => Promise<Reply>
 
+/** Which program is to serve a provider's next piece of work. */
+export type ProgramChoice = () => Promise<string>
+
+type Started = Promise<PluginProcess | undefined>
+
 /** What Terraform takes for one provider process: one connection. */
 interface Instance {
-  process: Promise<PluginProcess | undefined>
+  process: Started
   schemaCall?: Call
+  configureCall?: Call
 }
 
 const unimplemented: Reply = { body: Buffer.alloc(0), status: '12' }
 const asksForSchema = /\/Get(Provider)?Schema$/
+const applies = /\/ApplyResourceChange$/
 const configures = /\/Configure(Provider)?$/
 
 function send(stream: ServerHttp2Stream, { body, status, message }: Reply): void {
@@ -41,22 +48,29 @@ function send(stream: ServerHttp2Stream, { body, status, message }: Reply): void
 export class Relay {
   private readonly server: Http2Server = createServer(sessionOptions)
   private readonly sessions = new Set<ServerHttp2Session>()
-  private readonly processBySettings = new Map<string, Instance['process']>()
+  /** By their program and their settings. */
+  private readonly configured = new Map<string, Started>()
+  private isFirstTaken = false
   private schema: Promise<Reply> | undefined
 
   private constructor(
     private readonly first: PluginProcess,
-    private readonly startAnother: () => Instance['process'],
+    private readonly chooseProgram: ProgramChoice,
+    private readonly options: ProcessOptions,
     private readonly intercept: Interceptor,
   ) {
     this.server.on('session', (session) => this.serve(session))
   }
 
   /** Gives nothing when the program does not come up. `options.env.TMPDIR` must be a private folder. */
-  static async start(program: string, options: ProcessOptions, intercept: Interceptor): Promise<Relay | undefined> {
-    const first = await PluginProcess.start(program, options)
+  static async start(
+    chooseProgram: ProgramChoice,
+    options: ProcessOptions,
+    intercept: Interceptor,
+  ): Promise<Relay | undefined> {
+    const first = await PluginProcess.start(await chooseProgram(), options)
     if (!first) return undefined
-    const relay = new Relay(first, () => PluginProcess.start(program, options), intercept)
+    const relay = new Relay(first, chooseProgram, options, intercept)
     const path = join(options.env.TMPDIR ?? '', randomBytes(4).toString('hex'))
     await once(
       relay.server.listen(process.platform === 'win32' ? { host: '127.0.0.1', port: 0 } : { path }),
@@ -86,7 +100,7 @@ export class Relay {
   }
 
   private async processes(): Promise<PluginProcess[]> {
-    const all = await Promise.all([this.first, ...this.processBySettings.values()])
+    const all = await Promise.all([this.first, ...this.configured.values()])
     return [...new Set(all)].filter((each) => each !== undefined)
   }
 
@@ -115,19 +129,25 @@ export class Relay {
       this.schema ??= this.first.call(call)
       return this.schema
     }
-    if (configures.test(call.path)) {
-      const settings = call.body.toString('latin1')
-      instance.process = this.processBySettings.get(settings) ?? this.unconfiguredProcess(instance)
-      this.processBySettings.set(settings, instance.process)
+    if (configures.test(call.path)) instance.configureCall = call
+    if (instance.configureCall && (call === instance.configureCall || applies.test(call.path))) {
+      const program = await this.chooseProgram()
+      const key = `${program}\n${instance.configureCall.body.toString('latin1')}`
+      const earlierCalls = [instance.schemaCall, instance.configureCall].filter((each) => each !== call)
+      instance.process = this.configured.get(key) ?? this.spareProcess(program, earlierCalls)
+      this.configured.set(key, instance.process)
     }
     return (await instance.process)?.call(call, signal) ?? unavailable
   }
 
-  private async unconfiguredProcess({ schemaCall }: Instance): Instance['process'] {
-    if (this.processBySettings.size === 0) return this.first
-    const started = await this.startAnother()
-    // Terraform asks each instance for its schema only where the provider sets itself up in that call.
-    if (schemaCall) await started?.call(schemaCall)
+  /** A process that holds no other settings, brought to where an instance is by the calls that set it up. */
+  private async spareProcess(program: string, earlierCalls: (Call | undefined)[]): Started {
+    if (program === this.first.program && !this.isFirstTaken && earlierCalls.length === 1) {
+      this.isFirstTaken = true
+      return this.first
+    }
+    const started = await PluginProcess.start(program, this.options)
+    for (const call of earlierCalls) if (call) await started?.call(call)
     return started
   }
 }

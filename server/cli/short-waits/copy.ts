@@ -1,18 +1,24 @@
 import { randomUUID } from 'node:crypto'
-import { chmodSync, closeSync, constants, copyFileSync, openSync, renameSync, rmSync, writeSync } from 'node:fs'
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  copyFileSync,
+  fsyncSync,
+  openSync,
+  renameSync,
+  rmSync,
+  writeSync,
+} from 'node:fs'
 import { readElf } from './elf.ts'
 import { type KnownSleeps, knownSleeps } from './known-sleeps.ts'
 import { type Patch, planPatches } from './patches.ts'
-import { SLEEP_SHIFT } from './processor.ts'
 import { DAMAGED, UnrecognisedProgram } from './unrecognised-program.ts'
 
 export { UnrecognisedProgram }
 
 /** Belongs in the key of a cached copy. Raise it whenever the same original would give another copy. */
 export const recipeVersion: number = 1
-
-/** A copy sleeps this many times shorter, down to a floor of 10 ms. */
-export const sleepDivisor: number = 2 ** SLEEP_SHIFT
 
 /** @example hasKnownSleeps('hashicorp/azurerm') */
 export function hasKnownSleeps(source: string): boolean {
@@ -53,6 +59,7 @@ export function writeCopyWithShortWaits(source: string, original: string, target
     chmodSync(partial, 0o755)
     withFile(partial, 'r+', (descriptor) => {
       for (const { position, bytes } of patches) writeSync(descriptor, bytes, 0, bytes.length, position)
+      fsyncSync(descriptor)
     })
     renameSync(partial, target)
   } finally {

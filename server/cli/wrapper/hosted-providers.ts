@@ -2,14 +2,9 @@ import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../../common/user-error.ts'
 import type { HostedProvider } from '../providers/host.ts'
-import {
-  hasDevelopmentOverride,
-  type InstalledProvider,
-  installedProgram,
-  lockedProviders,
-  lockFileName,
-} from '../providers/installed.ts'
+import { hasDevelopmentOverride, installedProviders, lockFileName } from '../providers/installed.ts'
 import type { Interceptor } from '../providers/relay.ts'
+import { type ProviderChoice, providerToRun } from '../providers/to-run.ts'
 import type { Configuration } from '../terraform/configuration.ts'
 import { providerSources } from '../terraform/providers.ts'
 import { isAllowed } from './guards.ts'
@@ -36,27 +31,23 @@ function guardFor(source: string, place: PrivateFolder, configuration: Configura
   })
 }
 
-/**
- * The providers that Fauxzure runs for Terraform in an initialised folder: those that write files, behind their guard,
- * and those for which `programFor` names a program.
- */
-export function hostedProviders(
+/** The providers that Fauxzure runs for Terraform in an initialised folder. Those that write files run behind a guard. */
+export async function hostedProviders(
   place: PrivateFolder,
   configuration: Configuration,
-  programFor: (provider: InstalledProvider) => string | undefined,
-): HostedProvider[] {
-  const hosted = lockedProviders(join(place.mirrored, lockFileName)).flatMap((locked) => {
-    const { address, source } = locked
-    const program = installedProgram(place.dataFolder, locked)
-    if (!program) return []
-    if (writingProviders.includes(source))
-      return [{ address, source, program, guard: guardFor(source, place, configuration) }]
-    const chosen = hasDevelopmentOverride(locked) ? undefined : programFor({ ...locked, program })
-    return chosen ? [{ address, source, program: chosen }] : []
-  })
-  const unguarded = providerSources(configuration).find(
-    (source) => writingProviders.includes(source) && !hosted.some((each) => each.source === source),
+  choice: ProviderChoice,
+): Promise<HostedProvider[]> {
+  const installed = installedProviders(join(place.mirrored, lockFileName), place.dataFolder)
+  const missing = providerSources(configuration).find(
+    (source) => writingProviders.includes(source) && !installed.some((each) => each.source === source),
   )
-  if (unguarded) throw new UserError(`The provider ${unguarded} is not installed. Run "init" under Fauxzure.`)
-  return hosted
+  if (missing) throw new UserError(`The provider ${missing} is not installed. Run "init" under Fauxzure.`)
+
+  const hosted = installed.map(async (provider): Promise<HostedProvider | undefined> => {
+    const { address, source, program } = provider
+    if (writingProviders.includes(source))
+      return { address, program: async () => program, guard: guardFor(source, place, configuration) }
+    return hasDevelopmentOverride(provider) ? undefined : providerToRun(provider, configuration, choice)
+  })
+  return (await Promise.all(hosted)).filter((each) => each !== undefined)
 }

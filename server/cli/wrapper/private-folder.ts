@@ -25,7 +25,7 @@ import {
   writtenFileOverrides,
 } from './overrides.ts'
 import type { Program } from './programs.ts'
-import { installedProviders, seedDataFolder, syncLockFile } from './seeding.ts'
+import { seedDataFolder, syncLockFile, theirProviderFolder } from './seeding.ts'
 import { isWorkspaceName, PrivateStates, stateFileName, workspaceFolder } from './states.ts'
 
 export interface PrivateFolderOptions {
@@ -164,7 +164,7 @@ export class PrivateFolder {
 
   /** The flags with which `init` takes providers from the user's `.terraform`, where that has them all. */
   offlineFlags(configuration: Configuration): string[] {
-    const folder = installedProviders(configuration, this.theirDataFolder, this.isTofu)
+    const folder = theirProviderFolder(configuration, this.theirDataFolder, this.isTofu)
     return folder ? [`-plugin-dir=${folder}`] : []
   }
 

@@ -47,7 +47,7 @@ export function syncLockFile(terraformFolder: string, mirroredFolder: string, da
 }
 
 /** The user's folder of installed providers, when it has all that are needed, so that `init` works offline. */
-export function installedProviders(
+export function theirProviderFolder(
   configuration: Configuration,
   theirDataFolder: string,
   isTofu: () => boolean,

@@ -4,6 +4,7 @@ import type { Allowances } from './guards.ts'
 /** What `run` and `env` tell the wrapper. */
 export interface WrapperSettings extends Allowances {
   stateDir: string
+  realWaits: boolean
   /** What TF_DATA_DIR is set to, so that a Terraform which was called by its path cannot load any backend. */
   blockedDataFolder: string
   theirDataFolder?: string | undefined

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { controlClient, ownSubscriptionQuery } from '../../control/client.ts'
 import { runInForeground } from '../foreground.ts'
 import { notify } from '../messages.ts'
 import { ProviderHost } from '../providers/host.ts'
@@ -17,9 +18,23 @@ function runAttached(launch: Launch, attached?: NodeJS.ProcessEnv): Promise<numb
   return runInForeground([program, ...args], { ...environmentFor(launch, args, cwd), ...attached }, cwd)
 }
 
+async function isTimeInPlay({ imposed }: WrapperSettings): Promise<boolean> {
+  const path = `/scenarios-about-time${ownSubscriptionQuery()}`
+  // Without an emulator there is no scenario, and a provider that needs one says so itself.
+  const names = await controlClient(imposed.FAUXZURE_URL ?? '')
+    .json<string[]>('GET', path)
+    .catch(() => [])
+  return names.length > 0
+}
+
 async function runWithProviders(launch: Launch, call: MirroredCall, settings: WrapperSettings): Promise<number> {
   const { place, configuration } = call
-  const providers = hostedProviders(place, configuration, () => undefined)
+  const providers = await hostedProviders(place, configuration, {
+    realWaits: settings.realWaits,
+    keepsWarm: false,
+    isTimeInPlay: () => isTimeInPlay(settings),
+    notice: notify,
+  })
   const scratch = temporaryFolder()
   const env = { ...launch.env, TMPDIR: scratch.path }
   const host = new ProviderHost(providers, { cwd: place.mirrored, env, onLogLine: providerLogWriter(env) })

@@ -75,6 +75,17 @@ export function addScenarioRoutes(app: FastifyInstance, { scenarios, rules }: En
     described('Scenarios', 'listScenarios', 'Every scenario, and whether it is on', listOf(SCENARIO), { querystring }),
     ({ query }) => scenarios.list(query.subscription),
   )
+  app.get<{ Querystring: Scope }>(
+    '/scenarios-about-time',
+    described(
+      'Scenarios',
+      'listScenariosAboutTime',
+      "The names of those that are on and need the providers' real waits",
+      listOf(text()),
+      { querystring },
+    ),
+    ({ query }) => scenarios.aboutTime(query.subscription),
+  )
   app.get<ByName>(
     '/scenarios/:name',
     described('Scenarios', 'getScenario', 'One scenario', SCENARIO, byName),
