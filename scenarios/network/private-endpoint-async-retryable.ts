@@ -33,6 +33,7 @@ export const privateEndpointAsyncRetryable = defineScenario<OverlapParameters>({
   symptom: 'Creating a private endpoint fails while polling, with RetryableError or StorageAccountOperationInProgress.',
   wayOut: 'Use a provider that sends the create again, as 4.74.0 does, or chain the endpoints with depends_on.',
   types: [ENDPOINT, ...NETWORKS],
+  needs: [ENDPOINT],
   basis: 'reported',
   evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/28112'],
   seenOn: ['4.74.0'],

@@ -11,6 +11,7 @@ export const referencedResourceNotProvisioned = defineScenario<OverlapParameters
   symptom: 'A peering fails now and then with ReferencedResourceNotProvisioned: a network "is not in Succeeded state".',
   wayOut: 'Make the peering depend on the subnets and associations of both networks.',
   types: NETWORKS,
+  needs: ['Microsoft.Network/virtualNetworks/virtualNetworkPeerings'],
   basis: 'reported',
   evidence: [
     'https://github.com/Azure-Samples/azuresandbox/issues/267',

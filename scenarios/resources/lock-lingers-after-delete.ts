@@ -15,8 +15,8 @@ export const lockLingersAfterDelete = defineScenario<Params>({
   symptom:
     'Destroy fails with ScopeLocked, "scope(s) are locked", although the same configuration removed the lock first.',
   wayOut: 'Destroy again. 4.74.0 waits about two minutes after it removes a lock.',
-  // Only a configuration with a lock meets it, but it must see the deletes of every type.
   types: ['*'],
+  needs: [LOCK],
   basis: 'reported',
   evidence: [
     'https://github.com/hashicorp/terraform-provider-azurerm/issues/5025',

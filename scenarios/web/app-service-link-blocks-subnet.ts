@@ -24,6 +24,7 @@ export const appServiceLinkBlocksSubnet = defineScenario<{ seconds: number }>({
   summary: "An app that is deleted while it is integrated with a subnet leaves its plan's link behind.",
   wayOut: 'Remove the integration before the app is deleted.',
   types: [...APP_TYPES, SUBNET, VIRTUAL_NETWORK],
+  needs: APP_TYPES,
   basis: 'reported',
   evidence: [
     'https://github.com/hashicorp/terraform-provider-azurerm/issues/28979',

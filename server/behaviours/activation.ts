@@ -10,6 +10,8 @@ interface Tally {
 }
 
 const MAX_TALLIES = 100_000
+/** azurerm's shortest such loops last two minutes, and try every 10 s. */
+const SURE_TRIES = 10
 
 /** Undefined where every text would pass. */
 function anyOf(given: string | readonly string[] = '*'): Test | undefined {
@@ -46,9 +48,15 @@ export class Activation {
     return new Activation(this.scenario, this.settings, this.seed, members)
   }
 
-  /** Whether it lasts for a time, which a provider may ride out by sleeping. Each such parameter is named in seconds. */
+  /**
+   * Whether a provider's sleeps decide if it is ridden out: it lasts for some seconds, or for more requests than the
+   * shortest loop of retries may make before its deadline.
+   */
   get isAboutTime(): boolean {
-    return Object.entries(this.settings.params).some(([name, value]) => /seconds$/i.test(name) && Number(value) > 0)
+    const { params, times = 0 } = this.settings
+    const exceeds = (names: RegExp, limit: number): boolean =>
+      Object.entries({ ...params, times }).some(([name, value]) => names.test(name) && Number(value) > limit)
+    return exceeds(/seconds$/i, 0) || exceeds(/^(times|reads|lists|requests)$/, SURE_TRIES)
   }
 
   concerns(type: string): boolean {

@@ -72,6 +72,8 @@ export interface Scenario<Params = ParameterValues> extends NamedBehaviour {
   readonly parameters?: { readonly [Name in keyof Params]: Parameter<Params[Name] & ParameterValue> }
   /** The bounded settings that `check --sweep` tries. By default one run with none; empty leaves the scenario out. */
   readonly sweep?: readonly ScenarioSettings[]
+  /** Where it sees more types than it acts on: it cannot fire unless one of these is in use. */
+  readonly needs?: readonly string[]
   /** Whether its symptom needs a destroy to show. */
   readonly actsOnDeletes?: boolean
   /** A user's scenario brings its own settings, which those given when it is turned on override. */

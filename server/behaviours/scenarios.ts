@@ -12,7 +12,7 @@ import { EVERYWHERE, Switches } from './switches.ts'
 export interface ScenarioStatus
   extends NamedBehaviour,
     ScenarioSettings,
-    Pick<Scenario, 'symptom' | 'seenOn' | 'parameters' | 'sweep' | 'actsOnDeletes' | 'members'> {
+    Pick<Scenario, 'symptom' | 'seenOn' | 'parameters' | 'sweep' | 'needs' | 'actsOnDeletes' | 'members'> {
   readonly enabled: boolean
   readonly enabledByDefault: boolean
   readonly fired: number

@@ -36,6 +36,16 @@ export function errorsIn(events: readonly TerraformEvent[]): Diagnostic[] {
   })
 }
 
+/** The addresses of the resources that Terraform has begun to change or read, and has not finished with. */
+export function inProgress(events: readonly TerraformEvent[]): string[] {
+  const addresses = new Set<string>()
+  for (const { type, hook } of events) {
+    if (hook && type === 'apply_start') addresses.add(hook.resource.addr)
+    if (hook && /^apply_(complete|errored)/.test(type)) addresses.delete(hook.resource.addr)
+  }
+  return [...addresses]
+}
+
 /** How many resources the plan would create, change or destroy. */
 export function plannedCount(events: readonly TerraformEvent[]): number {
   const acts = ({ type, change }: TerraformEvent): boolean =>

@@ -1,24 +1,51 @@
-import { explainScenarios, fromDiagnostic, fromRequest, isOurs, notYours, scenariosBehind } from './causes.ts'
-import { errorsIn } from './events.ts'
-import { errorOf } from './refusals.ts'
+import { same } from '../../arm/ids.ts'
+import {
+  explainScenarios,
+  fromDiagnostic,
+  fromRequest,
+  isOurs,
+  notYours,
+  scenariosAround,
+  scenariosBehind,
+} from './causes.ts'
+import { outermost } from './created.ts'
+import { errorsIn, inProgress } from './events.ts'
+import { errorOf, pathOf } from './refusals.ts'
 import type { Finding, PhaseName } from './report.ts'
 import type { Execution, Trial } from './trial.ts'
-import { retriedRefusal } from './waiting.ts'
+import { callsInVain, isGroupListing, retriedRefusal } from './waiting.ts'
 
 const panic = /^(panic|fatal error): .*/m
 
+function explainFullGroup(trial: Trial, phase: PhaseName, groupId: string): Finding {
+  const held = trial.engine.cloud.core.records.descendants(groupId).map(({ resource }) => resource.id)
+  const scenarios = scenariosAround(trial.requests, groupId).filter(
+    (name) => !trial.engine.scenarios.status(name).enabledByDefault,
+  )
+  return {
+    kind: 'error',
+    phase,
+    ...trial.subject.locate(trial.instances().find(({ id }) => same(id, groupId))?.address),
+    resourceId: groupId,
+    cause:
+      'The resource group still holds resources. The provider would wait ten minutes for them to go, and then fail.',
+    details: outermost(held),
+    scenarios,
+    wayOut:
+      'Let Terraform manage them, or set prevent_deletion_if_contains_resources = false among the features of azurerm.',
+  }
+}
+
 /** A command that `check` cut short, told by the resource that it was stuck on. */
 function explainStall(trial: Trial, phase: PhaseName, { events, requests }: Execution): Finding {
-  const ended = new Set(
-    events.flatMap(({ type, hook }) => (/^apply_(complete|errored)/.test(type) ? hook?.resource.addr : [])),
-  )
-  const stuck = events.find(({ type, hook }) => type === 'apply_start' && !ended.has(hook?.resource.addr))
-  const place = { phase, ...trial.subject.locate(stuck?.hook?.resource.addr) }
+  const place = { phase, ...trial.subject.locate(inProgress(events)[0]) }
   const retried = retriedRefusal(requests)
   if (retried) {
     const refusal = fromRequest(trial.engine, retried)
     return { ...place, ...refusal, details: [...refusal.details, 'The provider would retry this until its timeout.'] }
   }
+  const listing = callsInVain(requests).find(isGroupListing)
+  if (listing) return explainFullGroup(trial, phase, pathOf(listing).replace(/\/resources$/i, ''))
   const scenarios = scenariosBehind({ severity: 'error', summary: '' }, requests, trial.engine)
   const cause = `The ${phase} had not ended in time.`
   if (scenarios.length > 0)

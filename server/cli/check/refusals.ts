@@ -25,12 +25,15 @@ export function isNotFound({ status }: LoggedRequest): boolean {
   return status === 404
 }
 
+/** What holds a secret is read with a POST, such as `listKeys`. */
+export function isLookUp(request: LoggedRequest): boolean {
+  return ['GET', 'HEAD'].includes(request.method) || /\/list\w*$/i.test(pathOf(request))
+}
+
 /** A request that failed, other than the look-ups by which a provider learns that something does not exist. */
 export function isRefusal(request: LoggedRequest): boolean {
   const failed = request.error !== undefined || request.status >= 400 || request.status === 0
-  // What holds a secret is read with a POST, such as `listKeys`.
-  const isLookUp = ['GET', 'HEAD'].includes(request.method) || /\/list\w*$/i.test(pathOf(request))
-  return failed && !(isNotFound(request) && isLookUp)
+  return failed && !(isNotFound(request) && isLookUp(request))
 }
 
 export function pathOf({ url }: LoggedRequest): string {

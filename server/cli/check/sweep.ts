@@ -36,13 +36,17 @@ function outcomeOf(findings: Finding[], fired: boolean): SweepRow['outcome'] {
   return fired ? 'survives' : 'did not fire'
 }
 
+function usesAny(baseline: LifeCycle, patterns: string | readonly string[]): boolean {
+  const inUse = [...new Set(baseline.trial.requests.flatMap(({ type }) => type ?? []))]
+  return [patterns].flat().some((pattern) => inUse.some(globMatcher(pattern)))
+}
+
 /** Each scenario that can affect the types in use, with each of the settings that it declares for a sweep. */
 function candidates(baseline: LifeCycle, excluded: readonly string[]): { scenario: ScenarioStatus; option: string }[] {
-  const inUse = [...new Set(baseline.trial.requests.flatMap(({ type }) => type ?? []))]
   const scenarios = baseline.trial.engine.scenarios.list().filter(({ name }) => !excluded.includes(name))
   return scenarios.flatMap((scenario) =>
     (scenario.sweep ?? [{}])
-      .filter(({ match }) => [match?.type ?? scenario.types].flat().some((type) => inUse.some(globMatcher(type))))
+      .filter(({ match }) => usesAny(baseline, match?.type ?? scenario.types))
       .map((settings) => ({ scenario, option: scenarioOption(scenario.name, settings) })),
   )
 }
@@ -64,8 +68,12 @@ export function sweep(baseline: LifeCycle, excluded: readonly string[], options:
       onWaiting,
       deadlineSeconds: options.deadlineSeconds,
     }
-    const life = wasOn ? baseline : await options.live(trial, scenario.actsOnDeletes ?? false)
-    const findings = life.findings.filter(wasOn ? ({ scenarios }): boolean => scenarios.includes(scenario.name) : isNew)
+    const cannotFire = !usesAny(baseline, scenario.needs ?? '*')
+    const isKnown = wasOn || cannotFire
+    const life = isKnown ? baseline : await options.live(trial, scenario.actsOnDeletes ?? false)
+    const findings = life.findings.filter(
+      isKnown ? ({ scenarios }): boolean => scenarios.includes(scenario.name) : isNew,
+    )
     const outcome = outcomeOf(findings, life.trial.engine.scenarios.status(scenario.name).fired > 0)
     progress.step(`Swept ${++done} of ${rows.length}: ${option}`)
     return { scenario: option, outcome, findings, reproduce: options.reproduce(option), seconds: secondsSince(started) }

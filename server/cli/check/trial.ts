@@ -25,9 +25,9 @@ import type { PrivateFolder } from '../wrapper/private-folder.ts'
 import { isGuardVariable } from '../wrapper/settings.ts'
 import { stateFileName } from '../wrapper/states.ts'
 import type { Context } from './context.ts'
-import { initFailure, parseEvent, requireSummary, type TerraformEvent } from './events.ts'
+import { initFailure, inProgress, parseEvent, requireSummary, type TerraformEvent } from './events.ts'
 import type { Subject } from './subject.ts'
-import { explainWait, fixedWait } from './waiting.ts'
+import { explainWait, fixedWait, isDeadlocked } from './waiting.ts'
 
 /** The cloud and the Terraform state that a trial starts from. */
 export interface Start {
@@ -156,6 +156,9 @@ export class Trial {
     const firstRequest = this.requests.length
     const outagesSince = this.engine.outages.watchApply()
     const events: TerraformEvent[] = []
+    const watch = setInterval(() => {
+      if (isDeadlocked(this.engine, this.requests.slice(firstRequest), inProgress(events).length)) this.limit.abort()
+    }, 500)
     const outcome = await this.execute(
       [command, '-json', ...approval, ...flags, ...this.subject.inputs.map(formatFlag)],
       (line) => {
@@ -164,7 +167,7 @@ export class Trial {
         events.push(event)
         this.follow(event, firstRequest)
       },
-    )
+    ).finally(() => clearInterval(watch))
     const execution = { ...outcome, events, requests: this.requests.slice(firstRequest), outages: outagesSince() }
     if (outcome.code === 0) requireSummary(command, events, command === 'plan' || existsSync(this.stateFile))
     await this.learnSecrets(outcome)

@@ -1,6 +1,6 @@
 import type { Engine } from '../../engine.ts'
 import type { LoggedRequest } from '../../logs/requests.ts'
-import { errorOf, isRefusal } from './refusals.ts'
+import { errorOf, isLookUp, isRefusal, pathOf } from './refusals.ts'
 
 /** The provider retries some refusals for half an hour. After this long, nothing is left that could lift one. */
 const retryPatienceSeconds = 120
@@ -8,12 +8,20 @@ const retryPatienceSeconds = 120
 const waitPatienceSeconds = 900
 /** The emulator holds the poll of an unfinished operation for up to a second, and answers all else at once. */
 const heldPollMs = 800
-export const fixedWait = "in the provider's own fixed wait, which no server can shorten"
+/** More than a provider tries before it settles into trying until its deadline. */
+const triesInVain = 20
+/** Time for Terraform to start whatever else it can. */
+const quietMs = 2000
+export const fixedWait = "in one of the provider's own waits"
 
 export interface Wait {
   reason: string
   /** True when waiting longer cannot help. */
   hopeless: boolean
+}
+
+function isChange(request: LoggedRequest): boolean {
+  return !isLookUp(request) && !isRefusal(request)
 }
 
 /** The newest refusal by a rule that the provider has met more than once, and has not got past since. */
@@ -27,11 +35,37 @@ export function retriedRefusal(requests: readonly LoggedRequest[]): LoggedReques
   return [...refusals.values()].findLast(({ length }) => length > 1)?.at(-1)
 }
 
+/** Before it deletes a resource group, the provider lists what is in it, for ten minutes or until nothing is. */
+export function isGroupListing(request: LoggedRequest): boolean {
+  return request.status === 200 && /\/resourceGroups\/[^/]+\/resources$/i.test(pathOf(request))
+}
+
+/** The last of each call that has got the same unwelcome answer many times, with nothing changed in between. */
+export function callsInVain(requests: readonly LoggedRequest[]): LoggedRequest[] {
+  const tries = new Map<string, LoggedRequest[]>()
+  for (const request of requests.slice(requests.findLastIndex(isChange) + 1)) {
+    const isUnwelcome = isGroupListing(request) || (request.method !== 'GET' && request.rule !== undefined)
+    // A scenario may stop after so many times.
+    if (!isUnwelcome || request.scenarios.length > 0) continue
+    const call = `${request.method} ${request.url}`
+    tries.set(call, [...(tries.get(call) ?? []).slice(-triesInVain), request])
+  }
+  return [...tries.values()].flatMap((same) => (same.length > triesInVain ? same.slice(-1) : []))
+}
+
+/** Whether each of the resources in progress only repeats such a call, so that nothing is left to change the answer. */
+export function isDeadlocked(engine: Engine, requests: readonly LoggedRequest[], inProgress: number): boolean {
+  const lastChange = requests.findLast(isChange) ?? requests[0]
+  const isQuiet = lastChange !== undefined && engine.clock.now() - Date.parse(lastChange.time) >= quietMs
+  const isTimeless = engine.scenarios.aboutTime().length === 0 && engine.cloud.core.operations.unfinished().length === 0
+  return isQuiet && isTimeless && inProgress > 0 && callsInVain(requests).length >= inProgress
+}
+
 /** Why a resource has been in progress for `seconds`, given the requests of this command. The emulator is never slow by itself. */
 export function explainWait(engine: Engine, requests: readonly LoggedRequest[], seconds: number): Wait {
   const retried = retriedRefusal(requests)
   if (retried) {
-    const lastWrite = requests.findLast((request) => request.method !== 'GET' && !isRefusal(request))
+    const lastWrite = requests.findLast(isChange)
     const idleSeconds = lastWrite ? (engine.clock.now() - Date.parse(lastWrite.time)) / 1000 : seconds
     const reason = `while the provider retries after ${errorOf(retried).code}`
     return { reason, hopeless: Math.min(seconds, idleSeconds) >= retryPatienceSeconds }
