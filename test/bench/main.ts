@@ -8,8 +8,9 @@ import memory from './memory.ts'
 import startUp from './start-up.ts'
 import { HEADING, row, seconds } from './support/figures.ts'
 import { stack, thousand, thousandOnOlder } from './terraform.ts'
+import { sweep, waits } from './waits.ts'
 
-const USUAL = { 'start-up': startUp, gateway, growth, jobs, memory, stack, thousand, cli: commandLine }
+const USUAL = { 'start-up': startUp, gateway, growth, jobs, memory, stack, thousand, cli: commandLine, waits, sweep }
 /** This one adds eight minutes, so it runs only by name. */
 const PARTS = { ...USUAL, 'thousand-older': thousandOnOlder }
 

@@ -11,7 +11,9 @@ import { type Figure, medians, seconds } from './support/figures.ts'
 import { baseEnvironment, execute, fauxzure, newFolder } from './support/processes.ts'
 
 const COMMANDS = ['apply -auto-approve', 'destroy -auto-approve']
-const stackText = () => readFileSync(packagePath('test/terraform/stack/main.tf'), 'utf8').replace(/^ *version .*$/m, '')
+/** A configuration of the tests, for any version of azurerm. */
+export const textOf = (name: string) =>
+  readFileSync(packagePath(`test/terraform/${name}/main.tf`), 'utf8').replace(/(, |^ *)version += "[^"]*"/m, '')
 
 /** A group and 333 each of networks, subnets and public addresses. */
 const THOUSAND = `
@@ -47,13 +49,13 @@ resource "azurerm_public_ip" "p" {
 }
 `
 
-export function projectOf(text = stackText()) {
+export function projectOf(text = textOf('stack')) {
   const folder = newFolder()
   writeFileSync(join(folder, 'main.tf'), text)
   return folder
 }
 
-const bothCommands = (run: (command: string[]) => Promise<unknown>) =>
+export const bothCommands = (run: (command: string[]) => Promise<unknown>) =>
   seconds(async () => {
     for (const command of COMMANDS) await run(command.split(' '))
   })
@@ -85,7 +87,7 @@ async function compare(name: string, text: string, azurerm: string, rounds: numb
 
 export async function* stack() {
   for (const version of azurermVersions) {
-    yield* await compare('Apply and destroy 8 resources', stackText(), version, 5)
+    yield* await compare('Apply and destroy 8 resources', textOf('stack'), version, 5)
   }
 }
 

@@ -9,7 +9,7 @@ import { terminalReport } from '../../server/cli/check/formats/terminal.ts'
 import { verdictOf } from '../../server/cli/check/report.ts'
 import { Secrets } from '../../server/cli/check/secrets.ts'
 import { scenarioOption } from '../../server/cli/check/sweep.ts'
-import { explainWait } from '../../server/cli/check/waiting.ts'
+import { explainWait, isDeadlocked } from '../../server/cli/check/waiting.ts'
 import { attributeChanges } from '../../server/cli/terraform/plan.ts'
 import { sensitiveInState } from '../../server/cli/terraform/sensitive.ts'
 import { createEngine } from '../../server/engine.ts'
@@ -138,6 +138,13 @@ t.test('a wait is put down to the provider, a scenario or a retried refusal', as
   t.match(explainWait(engine, [logged(30), refused, refused], 200), { reason: 'retries after InUse', hopeless: false })
   t.match(explainWait(engine, [logged(130), refused, refused], 200), { hopeless: true })
   t.match(explainWait(engine, [refused, refused, logged(130, { url: '/b' })], 200), { hopeless: false })
+
+  const inVain = [logged(5), ...Array(30).fill(refused)]
+  t.equal(isDeadlocked(engine, inVain, 1), true)
+  t.equal(isDeadlocked(engine, inVain, 2), false, 'another resource may yet lift the refusal')
+  t.equal(isDeadlocked(engine, [...inVain, logged(3), refused], 1), false, 'something has changed since')
+  engine.scenarios.enable('lock-lingers-after-delete')
+  t.equal(isDeadlocked(engine, inVain, 1), false, 'time may lift it')
 })
 
 t.test('the command that reproduces a row of a sweep gives the same settings', async (t) => {

@@ -6,6 +6,7 @@ export type Attributes = Record<string, unknown>
 
 const frameHeaderBytes = 5
 const typeNameField = 1
+const settingsField = 2
 const messagePackField = 1
 
 /** A message in which one field of bytes has been through `change`. */
@@ -29,6 +30,11 @@ function fieldOf(message: Uint8Array, wanted: number): Uint8Array {
 /** The resource type that a call is about. */
 export function typeNameIn(body: Buffer): string {
   return Buffer.from(fieldOf(body.subarray(frameHeaderBytes), typeNameField)).toString()
+}
+
+/** The provider block that a call to configure holds. The rest of that call differs between a plan and an apply. */
+export function settingsIn(body: Buffer): string {
+  return Buffer.from(fieldOf(body.subarray(frameHeaderBytes), settingsField)).toString('latin1')
 }
 
 /** The attributes of the resource that one field of a call or a reply holds. None before a create or after a delete. */

@@ -4,6 +4,7 @@ import { createServer, type Http2Server, type ServerHttp2Session, type ServerHtt
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
+import { settingsIn } from './messages.ts'
 import {
   type Call,
   grpcHeaders,
@@ -132,7 +133,7 @@ export class Relay {
     if (configures.test(call.path)) instance.configureCall = call
     if (instance.configureCall && (call === instance.configureCall || applies.test(call.path))) {
       const program = await this.chooseProgram()
-      const key = `${program}\n${instance.configureCall.body.toString('latin1')}`
+      const key = `${program}\n${settingsIn(instance.configureCall.body)}`
       const earlierCalls = [instance.schemaCall, instance.configureCall].filter((each) => each !== call)
       instance.process = this.configured.get(key) ?? this.spareProcess(program, earlierCalls)
       this.configured.set(key, instance.process)

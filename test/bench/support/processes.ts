@@ -36,13 +36,14 @@ function start(program: string, args: string[], options) {
   return child
 }
 
-/** Runs a program to its end, which must be a success. */
+/** Runs a program to its end, which must be a success, and gives its output. */
 export async function execute(program: string, args: string[], options = {}) {
   const child = start(program, args, options)
   let output = ''
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text))
   const [code] = await once(child, 'close')
   if (code !== 0) throw new Error(`${args.join(' ')} ended with ${code}:\n${output.slice(-3000)}`)
+  return output
 }
 
 export const fauxzure = (args: string[], options = {}) => execute(process.execPath, [CLI, ...args], options)
