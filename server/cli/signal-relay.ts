@@ -48,8 +48,7 @@ export function relaySignals(start: () => ChildProcess): SignalRelay {
   function stop(): void {
     clearTimeout(decision)
     witness?.removeAllListeners('exit').kill('SIGKILL')
-    // What is left to do is short, and a signal must not cut it off.
-    for (const signal of relayed) process.off(signal, onSignal).on(signal, () => {})
+    for (const signal of relayed) process.off(signal, onSignal)
   }
   return { child, stop }
 }

@@ -5,7 +5,7 @@ import { createStateFolder, unusableStateFolder } from '../../arm/store/state-fo
 import { packagePath } from '../../package-files.ts'
 import { cacheFolder } from '../cache-folder.ts'
 import { shortHash, writeText } from '../files.ts'
-import { miseVariables } from './mise.ts'
+import { isInstalledByMise, miseVariables } from './mise.ts'
 import { azureCli, isInstalled, programNames, shimMarker, withoutStandIns } from './programs.ts'
 import {
   blockingFlag,
@@ -24,9 +24,9 @@ function shimCommand(): string[] {
 }
 
 /** Stands in only for programs that are installed, so that a script which looks for tofu first is not misled. */
-function standInNames(): string[] {
-  const installed = programNames.filter(isInstalled)
-  return [...(installed.length > 0 ? installed : programNames), ...[azureCli].filter(isInstalled)]
+function standInNames(isThere: (name: string) => boolean): string[] {
+  const installed = programNames.filter(isThere)
+  return [...(installed.length > 0 ? installed : programNames), ...[azureCli].filter(isThere)]
 }
 
 function writeShims(names: readonly string[], kind = 'shims'): string {
@@ -55,15 +55,16 @@ export function ensureStateDir(path: string): string {
 
 /** The variables that send calls of terraform and tofu through the wrapper, and stop those that go round it. */
 export function wrapperVariables(given: Omit<WrapperSettings, 'blockedDataFolder'>): Record<string, string> {
-  const shimFolder = writeShims(standInNames())
+  const shimFolder = writeShims(standInNames(isInstalled))
   // Terraform reads this file before it opens any backend, and gives up when it cannot.
   const blockedDataFolder = cacheFolder('call-terraform-by-name-not-by-path')
   writeText(join(blockedDataFolder, stateFileName), 'Under Fauxzure, call terraform by its name and not by a path.\n')
   const settings: WrapperSettings = { ...given, blockedDataFolder, theirDataFolder: theirDataFolder() }
+  const isThereUnderMise = (name: string): boolean => isInstalled(name) || isInstalledByMise(name)
   const hasMise = process.platform !== 'win32' && isInstalled('mise')
   return {
     PATH: [shimFolder, withoutStandIns(process.env.PATH)].join(delimiter),
-    ...(hasMise && miseVariables(writeShims([...programNames, azureCli], 'mise-shims'))),
+    ...(hasMise && miseVariables(writeShims(standInNames(isThereUnderMise), 'mise-shims'))),
     ...blockingVariables(blockingFlag),
     TF_DATA_DIR: blockedDataFolder,
     [settingsVariable]: encodeSettings(settings),

@@ -2,7 +2,8 @@
 // managers do not: tfenv, tenv and asdf find their version files through the mirror's links.
 import { type SpawnSyncReturns, spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, realpathSync, symlinkSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { homedir } from 'node:os'
+import { basename, join, resolve } from 'node:path'
 import { UserError } from '../../common/user-error.ts'
 import { cacheFolder } from '../cache-folder.ts'
 import { isFolder, isInside, parseJson, shortHash, writeText } from '../files.ts'
@@ -32,6 +33,13 @@ export function askMise(shim: string, name: string, folder: string): MiseChoice 
   return { path: undefined, variables }
 }
 
+/** Whether mise has some version of a program, be it on PATH or not. It makes a shim for each that it installs. */
+export function isInstalledByMise(name: string): boolean {
+  const { MISE_SHIMS_DIR, MISE_DATA_DIR, XDG_DATA_HOME } = process.env
+  const data = MISE_DATA_DIR || join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'mise')
+  return existsSync(join(MISE_SHIMS_DIR || join(data, 'shims'), name))
+}
+
 function linkOnce(target: string, path: string): void {
   try {
     symlinkSync(target, path)
@@ -45,14 +53,12 @@ function linkOnce(target: string, path: string): void {
  * system configuration. The folder must not be on PATH already, or mise leaves it where it is.
  */
 export function miseVariables(standIns: string): Record<string, string> {
-  const { MISE_SYSTEM_CONFIG_DIR, MISE_SYSTEM_DIR, MISE_SYSTEM_CONFIG_FILE: onlyFile } = process.env
-  const theirs = MISE_SYSTEM_CONFIG_DIR || MISE_SYSTEM_DIR || '/etc/mise'
+  const theirs = process.env.MISE_SYSTEM_CONFIG_DIR || process.env.MISE_SYSTEM_DIR || '/etc/mise'
   if (isInside(cacheFolder('mise'), theirs)) return {}
-  const ours = cacheFolder('mise', shortHash(JSON.stringify([standIns, theirs, onlyFile])))
+  const ours = cacheFolder('mise', shortHash(JSON.stringify([standIns, theirs])))
   writeText(join(ours, 'conf.d', 'fauxzure.toml'), `[env]\n_.path = [${JSON.stringify(standIns)}]\n`)
-  if (onlyFile && existsSync(onlyFile)) linkOnce(realpathSync(onlyFile), join(ours, 'config.toml'))
-  for (const part of onlyFile ? [] : ['', 'conf.d'].filter((each) => isFolder(join(theirs, each)))) {
-    for (const name of readdirSync(join(theirs, part))) linkOnce(join(theirs, part, name), join(ours, part, name))
+  for (const part of ['', 'conf.d'].filter((each) => isFolder(join(theirs, each)))) {
+    for (const name of readdirSync(join(theirs, part))) linkOnce(resolve(theirs, part, name), join(ours, part, name))
   }
-  return { MISE_SYSTEM_CONFIG_DIR: ours, ...(onlyFile && { MISE_SYSTEM_CONFIG_FILE: '' }) }
+  return { MISE_SYSTEM_CONFIG_DIR: ours }
 }
