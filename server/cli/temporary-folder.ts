@@ -6,6 +6,8 @@ import { join } from 'node:path'
 
 const prefix = 'fauxzure-'
 const ownerFile = 'fauxzure-owner.json'
+/** Providers put their sockets in the folder, and a socket's path may have only about 100 bytes. */
+const maxParentLength = 60
 /** Its input closes when this process is killed. The second try is for what Terraform wrote as it went down. */
 const janitorScript = 'read _; rm -rf -- "$1"; sleep 1; rm -rf -- "$1"'
 
@@ -30,10 +32,11 @@ function isAbandoned(folder: string): boolean {
 
 /** A private folder that does not outlast this process. One whose janitor was killed too goes at the next call. */
 export function temporaryFolder(): TemporaryFolder {
-  const path = realpathSync(mkdtempSync(join(tmpdir(), prefix)))
+  const parent = tmpdir().length > maxParentLength && process.platform !== 'win32' ? '/tmp' : tmpdir()
+  const path = realpathSync(mkdtempSync(join(parent, prefix)))
   writeFileSync(join(path, ownerFile), JSON.stringify({ host: hostname(), pid: process.pid }))
-  const others = readdirSync(tmpdir()).filter((name) => name.startsWith(prefix))
-  for (const folder of others.map((name) => join(tmpdir(), name)).filter(isAbandoned)) removeTree(folder)
+  const others = readdirSync(parent).filter((name) => name.startsWith(prefix))
+  for (const folder of others.map((name) => join(parent, name)).filter(isAbandoned)) removeTree(folder)
 
   const janitor =
     process.platform === 'win32'

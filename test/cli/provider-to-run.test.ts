@@ -66,6 +66,24 @@ t.test('a scenario about time that is switched on during an apply gets the origi
   t.strictSame([code, programsIn(stdout, 'before'), programsIn(stdout, 'after')], [0, ['copy'], ['copy', 'original']])
 })
 
+t.test(
+  'each alias changes resources through a process of its own, also where their settings are the same',
+  async (t) => {
+    const aliases = 'provider "time" {}\nprovider "time" { alias = "b" }\n'
+    const main =
+      aliases + sleep('1ms') + sleep('1ms', 'b', 'provider = time.b\n') + listing('seen', 'time_sleep.s, time_sleep.b')
+    const { stdout } = await run(project(t, { 'main.tf': main }), ['--allow-provisioners'])
+    t.strictSame(programsIn(stdout, 'seen'), ['copy', 'copy'])
+  },
+)
+
+t.test('a temporary folder with a long name is no obstacle', async (t) => {
+  const cwd = project(t, { 'main.tf': longSleep })
+  const TMPDIR = join(cwd, '..', 'x'.repeat(100))
+  fs.mkdirSync(TMPDIR)
+  t.match(await run(cwd, [], undefined, { TMPDIR }), { code: 0 })
+})
+
 t.test('a scenario is about time if it lasts for seconds or for many requests, also in a subscription', async (t) => {
   const aboutTime = (name, settings, subscription?) => {
     const { scenarios } = createEngine()

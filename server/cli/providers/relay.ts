@@ -25,11 +25,20 @@ type Started = Promise<PluginProcess | undefined>
 
 /** What Terraform takes for one provider process: one connection. */
 interface Instance {
+  session: ServerHttp2Session
   process: Started
   schemaCall?: Call
   configureCall?: Call
 }
 
+/** A process with some settings, and the last instance that changed resources through it. */
+interface Slot {
+  process: Started
+  writer?: Instance
+}
+
+/** `terraform test` makes a new instance for each of its runs, and closes none. */
+const maxProcessesAlike = 4
 const unimplemented: Reply = { body: Buffer.alloc(0), status: '12' }
 const asksForSchema = /\/Get(Provider)?Schema$/
 const applies = /\/ApplyResourceChange$/
@@ -50,7 +59,7 @@ export class Relay {
   private readonly server: Http2Server = createServer(sessionOptions)
   private readonly sessions = new Set<ServerHttp2Session>()
   /** By their program and their settings. */
-  private readonly configured = new Map<string, Started>()
+  private readonly configured = new Map<string, Slot[]>()
   private isFirstTaken = false
   private schema: Promise<Reply> | undefined
 
@@ -101,12 +110,12 @@ export class Relay {
   }
 
   private async processes(): Promise<PluginProcess[]> {
-    const all = await Promise.all([this.first, ...this.configured.values()])
+    const all = await Promise.all([this.first, ...[...this.configured.values()].flat().map(({ process }) => process)])
     return [...new Set(all)].filter((each) => each !== undefined)
   }
 
   private serve(session: ServerHttp2Session): void {
-    const instance: Instance = { process: Promise.resolve(this.first) }
+    const instance: Instance = { session, process: Promise.resolve(this.first) }
     this.sessions.add(session)
     session.setLocalWindowSize(sessionOptions.settings.initialWindowSize)
     session.on('error', () => {}).once('close', () => this.sessions.delete(session))
@@ -132,13 +141,26 @@ export class Relay {
     }
     if (configures.test(call.path)) instance.configureCall = call
     if (instance.configureCall && (call === instance.configureCall || applies.test(call.path))) {
-      const program = await this.chooseProgram()
-      const key = `${program}\n${settingsIn(instance.configureCall.body)}`
-      const earlierCalls = [instance.schemaCall, instance.configureCall].filter((each) => each !== call)
-      instance.process = this.configured.get(key) ?? this.spareProcess(program, earlierCalls)
-      this.configured.set(key, instance.process)
+      const slot = this.slotFor(instance, await this.chooseProgram(), call)
+      if (call !== instance.configureCall) slot.writer = instance
+      instance.process = slot.process
     }
     return (await instance.process)?.call(call, signal) ?? unavailable
+  }
+
+  /** Two aliases with the same settings do not write through one process, whose locks would hide their races. */
+  private slotFor(instance: Instance, program: string, call: Call): Slot {
+    const key = `${program}\n${settingsIn((instance.configureCall ?? call).body)}`
+    const slots = this.configured.get(key) ?? []
+    this.configured.set(key, slots)
+    const isFree = ({ writer }: Slot): boolean => !writer || !this.sessions.has(writer.session)
+    const found = slots.find(({ writer }) => writer === instance) ?? slots.find(isFree)
+    if (found) return found
+    const earlierCalls = [instance.schemaCall, instance.configureCall].filter((each) => each !== call)
+    const oldest = slots.length < maxProcessesAlike ? undefined : slots.shift()
+    const slot = { process: oldest?.process ?? this.spareProcess(program, earlierCalls) }
+    slots.push(slot)
+    return slot
   }
 
   /** A process that holds no other settings, brought to where an instance is by the calls that set it up. */
