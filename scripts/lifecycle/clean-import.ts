@@ -45,7 +45,7 @@ export async function expectCleanImport(
     instances.map(({ address, id }) => `import {\n  to = ${address}\n  id = ${quote(id)}\n}\n`).join(''),
   )
   const resources = state.resources.filter((resource) => !isImported(resource))
-  writeFileSync(join(stack.folder, 'fresh.tfstate'), JSON.stringify({ ...state, resources }))
+  writeFileSync(join(stack.folder, 'fresh.tfstate'), JSON.stringify({ version: 4, ...state, resources }))
   try {
     const { stdout } = await stack.mustRun('import', ['plan', '-state=fresh.tfstate', '-out=import.plan'], variables)
     if (stdout.includes(`${instances.length} to import, 0 to add, 0 to change, 0 to destroy`)) return
