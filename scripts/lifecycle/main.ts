@@ -4,6 +4,7 @@ import { exitOnFailure } from '../../server/cli/messages.ts'
 import { repeatable, wholeNumber } from '../../server/cli/options.ts'
 import { runLifeCycle } from './life-cycle.ts'
 import { Stack, StepFailure } from './stack.ts'
+import { commandLimitSeconds } from './waits.ts'
 
 interface Flags {
   provider?: string
@@ -42,7 +43,7 @@ const command = new Command('lifecycle')
   .argument('<dir>')
   .option('--provider <VERSION>', 'the azurerm version')
   .option('--tofu', 'use OpenTofu')
-  .option('--timeout <SECONDS>', 'the limit for each Terraform command', wholeNumber(1, 86_400), 180)
+  .option('--timeout <SECONDS>', 'the limit for each Terraform command', wholeNumber(1, 86_400), commandLimitSeconds)
   .option('--no-import')
   .option('--no-update')
   .option('--no-destroy')

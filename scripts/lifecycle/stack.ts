@@ -12,6 +12,7 @@ import { clientEnvironment } from '../../server/edge/client-environment.ts'
 import { applyChanges } from '../../server/edge/environment-changes.ts'
 import { type Emulator, type EmulatorOptions, startEmulator } from '../../server/emulator.ts'
 import { prepareFolder, type Source, type ToolOptions } from './folder.ts'
+import { commandLimitSeconds, hasRealWaits } from './waits.ts'
 
 export type Variables = Record<string, unknown>
 
@@ -48,6 +49,8 @@ export class StepFailure extends Error {
 
 /** A copy of a configuration in a temporary folder, with an emulator and a warm provider. */
 export class Stack {
+  /** The resource types that were in the state after an apply that succeeded. */
+  readonly appliedTypes = new Set<string>()
   private readonly before: Set<string>
   private readonly firstRequest: number
   private lastRequest = 0
@@ -85,7 +88,7 @@ export class Stack {
       const stack = new Stack(folder, emulator, runner, options, close)
       await stack.mustRun('init', ['init'])
       const choice = {
-        realWaits: options.realWaits ?? Boolean(process.env.FAUXZURE_TEST_REAL_WAITS),
+        realWaits: options.realWaits ?? hasRealWaits,
         keepsWarm: true,
         isTimeInPlay: (): boolean => emulator.engine.scenarios.aboutTime().length > 0,
         notice: (): void => {},
@@ -102,7 +105,7 @@ export class Stack {
 
   /** Runs any command, such as `['import', address, id]`, and returns also when it fails. */
   async run(args: string[], variables: Variables = {}): Promise<Result> {
-    const { timeoutSeconds = 180, deadline = Number.POSITIVE_INFINITY, onWaiting } = this.options
+    const { timeoutSeconds = commandLimitSeconds, deadline = Number.POSITIVE_INFINITY, onWaiting } = this.options
     const values = Object.entries({ ...this.options.variables, ...variables })
     const env = Object.fromEntries(
       values.map(([name, value]) => [`TF_VAR_${name}`, typeof value === 'string' ? value : JSON.stringify(value)]),
@@ -111,6 +114,9 @@ export class Stack {
     const signal = AbortSignal.timeout(Math.max(0, Math.min(timeoutSeconds * 1000, deadline - Date.now())))
     const onLine = (line: string): unknown => line.includes(': Still ') && onWaiting?.()
     const outcome = await this.runner.run(args, { env: { ...env, TF_CLI_ARGS: '-no-color' }, signal, onLine })
+    if (args[0] === 'apply' && outcome.code === 0) {
+      for (const { resource } of managedInstances(this.state())) this.appliedTypes.add(resource.type)
+    }
     if (outcome.aborted) {
       const waiting = outcome.stdout.match(/^.*: Still .*$/gm)?.slice(-3) ?? []
       outcome.stderr += [`Error: no end after ${timeoutSeconds} s`, ...waiting].join('\n')

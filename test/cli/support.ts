@@ -6,14 +6,12 @@ import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
-import tap from 'tap'
+import { commandLimitSeconds, hasRealWaits } from '../../scripts/lifecycle/waits.ts'
 import { toolchain } from '../../scripts/toolchain/toolchain.ts'
 import { cacheFolder } from '../../server/cli/cache-folder.ts'
 import { linkFolder } from '../../server/cli/files.ts'
 import { packagePath } from '../../server/package-files.ts'
-
-// When a file is run by itself, tap would allow it 30 s.
-tap.setTimeout(300_000)
+import '../support/time-limit.ts'
 
 export const cliPath = packagePath('dist/cli.cjs')
 
@@ -67,8 +65,19 @@ export async function userEnvironment(folder, request = {}) {
   return { ...inherited, ...env, FAUXZURE_CACHE_DIR: cache }
 }
 
+/** In the long form of the tests, each command that can start a provider gets `--real-waits`. */
+const withWaits = (args: string[]) =>
+  hasRealWaits && ['check', 'run', 'env'].includes(args[0]) ? [args[0], '--real-waits', ...args.slice(1)] : args
+
+/** tap adds its loader to every child's NODE_OPTIONS, whatever `env` says. That slows each start, and breaks TypeScript's. */
+export function withoutTapLoader(command: string, args: string[], env = inherited): [string, string[]] {
+  const own = env.NODE_OPTIONS ? [`NODE_OPTIONS=${env.NODE_OPTIONS}`] : []
+  return ['/usr/bin/env', ['-u', 'NODE_OPTIONS', ...own, command, ...args]]
+}
+
 export function start(args: string[], options) {
-  const child = spawn(process.execPath, [cliPath, ...args], { env: inherited, timeout: 240_000, ...options })
+  const settings = { env: inherited, timeout: commandLimitSeconds * 1000, ...options }
+  const child = spawn(...withoutTapLoader(process.execPath, [cliPath, ...withWaits(args)], settings.env), settings)
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text))
   const done = once(child, 'close').then(([code]) => ({ code, ...output, text: output.stdout + output.stderr }))

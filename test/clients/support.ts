@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import which from 'which'
+import { withoutTapLoader } from '../cli/support.ts'
 
 export function program(name) {
   const path = which.sync(name, { nothrow: true })
@@ -11,9 +12,8 @@ export function program(name) {
 
 /** Gives standard output. A failure's message holds both streams. */
 export async function run(command, args, options = {}) {
-  // tap adds its loader to every child's NODE_OPTIONS, whatever `env` says, and TypeScript cannot start under it.
-  const plain = ['-u', 'NODE_OPTIONS', command, ...args]
-  const { stdout } = await promisify(execFile)('env', plain, { timeout: 280_000, ...options }).catch((error) => {
+  const plain = withoutTapLoader(command, args)
+  const { stdout } = await promisify(execFile)(...plain, { timeout: 280_000, ...options }).catch((error) => {
     throw new Error(`${error.message}\n${error.stdout}`)
   })
   return stdout

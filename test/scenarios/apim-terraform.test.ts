@@ -1,8 +1,6 @@
 import t from 'tap'
 import { terraform } from '../support/terraform.ts'
 
-t.setTimeout(600_000)
-
 t.test('the quirks, one after another', async (t) => {
   const stack = await terraform(t, 'apim-quirks')
   const { engine } = stack.emulator

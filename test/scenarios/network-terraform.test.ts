@@ -1,8 +1,6 @@
 import t from 'tap'
 import { terraform } from '../support/terraform.ts'
 
-t.setTimeout(300_000)
-
 t.test("Network's quirks, as the provider meets them", async (t) => {
   // delegation-actions-overwritten is on by default.
   const scenarios = ['policy-adds-dns-zone-group', 'private-endpoint-async-retryable', 'nic-reserved-180-seconds']

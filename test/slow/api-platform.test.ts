@@ -1,13 +1,9 @@
-// The provider waits minutes for a vault, a DNS link and diagnostic settings, whatever the server answers.
 import t from 'tap'
 import { namedValueOf } from '../../server/services/apim/named-values.ts'
 import { lifeCycle } from '../support/terraform.ts'
 
-t.setTimeout(1_800_000)
-
 t.test('a gateway, API Management and a private function app', (t) =>
   lifeCycle(t, 'api-platform', {
-    timeoutSeconds: 800,
     import: { ignore: ['azurerm_api_management_api.import', 'azurerm_api_management_logger.application_insights'] },
     async afterApply(stack) {
       const service = stack.attributes('azurerm_api_management.this')

@@ -1,12 +1,10 @@
-// The provider waits five minutes before and after each change of a custom domain, whatever the server answers.
+// A file of its own for the long form, in which the provider waits five minutes before and after each change.
 import t from 'tap'
 import { newCertificate } from '../services/delivery/certificate.ts'
 import { lifeCycle } from '../support/terraform.ts'
 
-t.setTimeout(2_700_000)
-
 t.test('a custom domain', async (t) => {
   const { pfx } = await newCertificate()
-  const options = { variables: { pfx }, timeoutSeconds: 900, import: { ignore: ['gateway.certificate'] } }
+  const options = { variables: { pfx }, import: { ignore: ['gateway.certificate'] } }
   await lifeCycle(t, 'apim-custom-domain', options)
 })

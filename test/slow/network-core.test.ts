@@ -1,11 +1,7 @@
 import t from 'tap'
 import { lifeCycle, terraform } from '../support/terraform.ts'
 
-t.setTimeout(900_000)
-
-t.test('peerings and backend addresses', { timeout: 600_000 }, (t) =>
-  lifeCycle(t, 'network-peering', { timeoutSeconds: 300 }),
-)
+t.test('peerings and backend addresses', (t) => lifeCycle(t, 'network-peering'))
 
 for (const [scenario, symptom] of [
   ['another-operation-in-progress', 'Another operation on this or dependent resource is in progress'],

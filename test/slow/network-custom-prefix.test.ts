@@ -1,8 +1,5 @@
-// A file of its own, since the provider's waits make it last half an hour.
+// A file of its own for the long form, in which the provider waits half an hour to destroy it.
 import t from 'tap'
 import { lifeCycle } from '../support/terraform.ts'
 
-t.setTimeout(2_600_000)
-t.test('a custom IP prefix', { timeout: 2_500_000 }, (t) =>
-  lifeCycle(t, 'network-custom-prefix', { timeoutSeconds: 2400 }),
-)
+t.test('a custom IP prefix', (t) => lifeCycle(t, 'network-custom-prefix'))

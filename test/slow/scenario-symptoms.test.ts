@@ -2,13 +2,11 @@
 import t from 'tap'
 import { terraform } from '../support/terraform.ts'
 
-t.setTimeout(1_200_000)
-
 const TABLE_WRITE = { type: '*/routeTables', method: ['PUT', 'PATCH'] }
 const NO_ANSWER = /HTTP response was nil; connection may have been reset/
 const TIMED_OUT = /context deadline exceeded/
 
-t.test('each fails an apply that passes without it', { timeout: 600_000 }, async (t) => {
+t.test('each fails an apply that passes without it', async (t) => {
   const stack = await terraform(t, 'impatient')
   const { engine } = stack.emulator
   let release = 1
@@ -47,11 +45,10 @@ t.test('each fails an apply that passes without it', { timeout: 600_000 }, async
   t.notMatch((await stack.apply({ reads_keys: true })).output, 'Still reading', 'host-keys-not-ready off')
 })
 
-t.test('stale-list-after-delete stops a destroy', { timeout: 300_000 }, async (t) => {
+t.test('stale-list-after-delete stops a destroy', async (t) => {
   // This provider gives up after two minutes, where later ones take ten.
   const options = {
     provider: '3.0.2',
-    timeoutSeconds: 240,
     emulator: { scenarios: ['stale-list-after-delete:lists=99'] },
   }
   const stack = await terraform(t, 'route-table-alone', options)
@@ -61,13 +58,13 @@ t.test('stale-list-after-delete stops a destroy', { timeout: 300_000 }, async (t
   await t.resolves(stack.destroy())
 })
 
-t.test('vpn-non-az-sku-retired refuses VpnGw1, and takes VpnGw1AZ', { timeout: 120_000 }, async (t) => {
+t.test('vpn-non-az-sku-retired refuses VpnGw1, and takes VpnGw1AZ', async (t) => {
   const stack = await terraform(t, 'hybrid-retired-sku', { emulator: { scenarios: ['vpn-non-az-sku-retired'] } })
   t.match((await stack.tryApply()).output, 'NonAzSkusNotAllowedForVPNGateway')
   await t.resolves(stack.apply({ sku: 'VpnGw1AZ' }))
 })
 
-t.test('managed-certificate-drops-tags gives 3.62.1 an update after the apply', { timeout: 300_000 }, async (t) => {
+t.test('managed-certificate-drops-tags gives 3.62.1 an update after the apply', async (t) => {
   const stack = await terraform(t, 'web-managed-certificate', { provider: '3.62.1' })
   await stack.apply()
   t.match(await stack.plan(), { code: 2, output: /managed_certificate.www will be updated.*\+ "team" = "shop"/s })

@@ -15,6 +15,8 @@ import type { Test } from 'tap'
 import { runLifeCycle, type Steps } from '../../scripts/lifecycle/life-cycle.ts'
 import { Stack, type StackOptions, StepFailure } from '../../scripts/lifecycle/stack.ts'
 import { packagePath } from '../../server/package-files.ts'
+import { reportApplied } from './applied.ts'
+import './time-limit.ts'
 
 /** The name of a folder in test/terraform, or files by name: `{ 'main.tf': '...' }`. */
 type Source = string | Record<string, string>
@@ -23,6 +25,7 @@ type Source = string | Record<string, string>
 export async function terraform(t: Test, source: Source, options: StackOptions = {}): Promise<Stack> {
   const stack = await Stack.open(typeof source === 'string' ? packagePath(`test/terraform/${source}`) : source, options)
   t.teardown(stack.close)
+  reportApplied(t, stack.appliedTypes)
   return stack
 }
 

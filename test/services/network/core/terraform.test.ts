@@ -1,8 +1,6 @@
 import t from 'tap'
 import { lifeCycle } from '../../../support/terraform.ts'
 
-t.setTimeout(300_000)
-
 t.test('networks, security groups, routes, addresses and interfaces', async (t) => {
   await lifeCycle(t, 'network-core', {
     afterApply: (stack) =>
