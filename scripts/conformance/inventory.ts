@@ -1,16 +1,20 @@
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseId } from '../../server/arm/ids.ts'
-import { readText } from '../../server/cli/files.ts'
+import { readJson, readText } from '../../server/cli/files.ts'
 import { packagePath } from '../../server/package-files.ts'
 
 /** By azurerm resource: its documentation category, and the Azure type behind it where its import ID tells. */
-export type Inventory = Record<string, { category: string; type?: string }>
+type Inventory = Record<string, { category: string; type?: string }>
 
-export const INVENTORY_PATH = packagePath('scripts/conformance/inventory.json')
+const INVENTORY_PATH = packagePath('scripts/conformance/inventory.json')
 
 const CATEGORIES =
   /^(Network|Load Balancer|DNS|Private DNS|Private DNS Resolver|App Service \(Web Apps\)|API Management)$/
+
+export function readInventory(): Inventory {
+  return readJson(INVENTORY_PATH) ?? {}
+}
 
 /** Lists the provider's resources in the categories that Fauxzure sets out to cover. */
 export function recordInventory(checkout: string): void {

@@ -1,9 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import type { TypeRegistry } from '../../server/arm/resource-type.ts'
-import { readJson } from '../../server/cli/files.ts'
-import { packagePath } from '../../server/package-files.ts'
-import { INVENTORY_PATH, type Inventory } from '../conformance/inventory.ts'
+import { readInventory } from '../conformance/inventory.ts'
 import { type ConformanceResult, readResults } from '../conformance/results.ts'
 import { code, groupBy, page, plain, table } from './markdown.ts'
 
@@ -13,26 +9,15 @@ interface Row {
   readonly name: string
   readonly category: string
   readonly level: (typeof LEVELS)[number]
-  readonly isTested: boolean
   readonly example: ConformanceResult | undefined
 }
 
-/** The resources in the configurations that the tests run. */
-function testedResources(): Set<string> {
-  const folder = packagePath('test/terraform')
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.tf'))
-  const texts = files.map((file) => readFileSync(join(folder, file), 'utf8'))
-  return new Set(texts.flatMap((text) => text.match(/(?<=^resource ")azurerm_\w+/gm) ?? []))
-}
-
-function rowsOf(types: TypeRegistry): Row[] {
-  const tested = testedResources()
+function rowsOf(types: TypeRegistry, applied: readonly string[]): Row[] {
   const results = readResults()
-  return Object.entries(readJson<Inventory>(INVENTORY_PATH) ?? {}).map(([name, { category, type }]) => {
-    const isTested = tested.has(name)
+  return Object.entries(readInventory()).map(([name, { category, type }]) => {
     const isStored = type !== undefined && types.get(type).entry !== undefined && !types.get(type).isModelled
-    const level = isStored ? 'stored' : isTested || results[name]?.passed ? 'verified' : 'modelled'
-    return { name, category, level, isTested, example: results[name] }
+    const level = isStored ? 'stored' : applied.includes(name) ? 'verified' : 'modelled'
+    return { name, category, level, example: results[name] }
   })
 }
 
@@ -44,15 +29,14 @@ function summary(title: string, rows: Row[]): string[] {
 
 function listing(rows: Row[]): string {
   return LEVELS.flatMap((level) => {
-    const names = rows
-      .filter((row) => row.level === level)
-      .map(({ name, isTested }) => code(name.replace('azurerm_', '')) + (level === 'verified' && !isTested ? '†' : ''))
+    const names = rows.filter((row) => row.level === level).map(({ name }) => code(name.replace('azurerm_', '')))
     return names.length > 0 ? `**${level}:** ${names.join(', ')}` : []
   }).join('\n\n')
 }
 
-export function coveragePage(types: TypeRegistry): string {
-  const rows = rowsOf(types)
+/** `applied` has the resources that Terraform applied in a test that passed. */
+export function coveragePage(types: TypeRegistry, applied: readonly string[]): string {
+  const rows = rowsOf(types, applied)
   const categories = groupBy(rows, ({ category }) => category)
   const failures = rows.flatMap(({ name, example }) =>
     example && !example.passed ? [[code(name), example.step ?? '', plain(example.cause ?? '')]] : [],
@@ -71,7 +55,7 @@ export function coveragePage(types: TypeRegistry): string {
       [
         [
           'verified',
-          "Modelled, and real Terraform runs it in a configuration under `test/terraform/`. With †, only in the provider's own example",
+          'Modelled, and real Terraform applied it in a test that passed. CI runs those tests and checks this list',
         ],
         ['modelled', "It has Azure's defaults, computed fields and refusals, tested on the wire"],
         [

@@ -2,7 +2,6 @@
 import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import t from 'tap'
-import which from 'which'
 import {
   type Architecture,
   assemble,
@@ -14,17 +13,15 @@ import {
   SECOND,
   SERVICES,
   WAIT_FOR_STATE,
-} from './short-waits-program.ts'
-import { project } from './support.ts'
+} from '../cli/short-waits-program.ts'
+import { project } from '../cli/support.ts'
+import { program } from './support.ts'
 
 const MILLISECOND = SECOND / 1000n
 const emulators = { x64: 'qemu-x86_64', arm64: 'qemu-aarch64' }
 
-function run(architecture: Architecture, program: string): Buffer {
-  if (architecture === process.arch) return execFileSync(program)
-  const emulator = which.sync(emulators[architecture], { nothrow: true })
-  if (!emulator) throw new Error(`This test needs ${emulators[architecture]}: apt-get install qemu-user`)
-  return execFileSync(emulator, [program])
+function run(architecture: Architecture, path: string): Buffer {
+  return architecture === process.arch ? execFileSync(path) : execFileSync(program(emulators[architecture]), [path])
 }
 
 for (const architecture of ['x64', 'arm64'] as const) {
@@ -67,8 +64,8 @@ for (const architecture of ['x64', 'arm64'] as const) {
 
     const withDecoy = assemble(architecture, [...azurermWaits, { ...caller(`${SERVICES}/a.b`, ''), hasDecoy: true }])
     const without = assemble(architecture, [...azurermWaits, caller(`${SERVICES}/a.b`, '')])
-    const changedIn = (program: Buffer) =>
-      [...fs.readFileSync(copyOf(project(t), program)).entries()].filter(([at, byte]) => byte !== program[at])
+    const changedIn = (original: Buffer) =>
+      [...fs.readFileSync(copyOf(project(t), original)).entries()].filter(([at, byte]) => byte !== original[at])
     t.strictSame(changedIn(withDecoy), changedIn(without), 'a constant that looks like a call stays as it is')
   })
 }
