@@ -52,7 +52,7 @@ export function contentsOf(folder) {
 }
 
 const inherited = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(NODE_OPTIONS|TAP|_TAP|FORCE_COLOR)/.test(name)),
+  Object.entries(process.env).filter(([name]) => !/^(NODE_OPTIONS|TAP|_TAP|FORCE_COLOR|FAUXZURE_TEST_)/.test(name)),
 )
 
 /** The environment of a user who has Terraform installed, with a cache of their own beside the project. */
@@ -65,9 +65,8 @@ export async function userEnvironment(folder, request = {}) {
   return { ...inherited, ...env, FAUXZURE_CACHE_DIR: cache }
 }
 
-/** In the long form of the tests, each command that can start a provider gets `--real-waits`. */
-const withWaits = (args: string[]) =>
-  hasRealWaits && ['check', 'run', 'env'].includes(args[0]) ? [args[0], '--real-waits', ...args.slice(1)] : args
+/** The long form of the tests. `start` adds nothing, so that tests of the waits themselves can choose. */
+const waitFlags = hasRealWaits ? ['--real-waits'] : []
 
 /** tap adds its loader to every child's NODE_OPTIONS, whatever `env` says. That slows each start, and breaks TypeScript's. */
 export function withoutTapLoader(command: string, args: string[], env = inherited): [string, string[]] {
@@ -77,7 +76,7 @@ export function withoutTapLoader(command: string, args: string[], env = inherite
 
 export function start(args: string[], options) {
   const settings = { env: inherited, timeout: commandLimitSeconds * 1000, ...options }
-  const child = spawn(...withoutTapLoader(process.execPath, [cliPath, ...withWaits(args)], settings.env), settings)
+  const child = spawn(...withoutTapLoader(process.execPath, [cliPath, ...args], settings.env), settings)
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text))
   const done = once(child, 'close').then(([code]) => ({ code, ...output, text: output.stdout + output.stderr }))
@@ -96,7 +95,7 @@ export function fauxzure(args: string[], options = {}) {
 /** Runs a shell script under `fauxzure run`. One emulator then serves all of its Terraform commands. */
 export async function runScript(cwd, script: string, { flags = [], env = {}, tools = {} } = {}) {
   const base = await userEnvironment(cwd, tools)
-  return fauxzure(['run', ...flags, '--', 'sh', '-ec', script], { cwd, env: { ...base, ...env } })
+  return fauxzure(['run', ...waitFlags, ...flags, '--', 'sh', '-ec', script], { cwd, env: { ...base, ...env } })
 }
 
 export async function serve(t, args: string[], options = {}) {
@@ -120,7 +119,10 @@ export async function mockServer(t, answer = (_request, response) => response.en
 
 /** The JSON report of `fauxzure check`, with the exit code as `code`. */
 export async function check(cwd, args: string[] = [], tools = {}) {
-  const { code, stdout } = await fauxzure(['check', '--json', ...args], { cwd, env: await userEnvironment(cwd, tools) })
+  const { code, stdout } = await fauxzure(['check', '--json', ...waitFlags, ...args], {
+    cwd,
+    env: await userEnvironment(cwd, tools),
+  })
   return { ...JSON.parse(stdout), code }
 }
 
