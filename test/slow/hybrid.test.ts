@@ -25,3 +25,16 @@ t.test('a gateway connects to a circuit only once its provider has provisioned i
   await t.resolves(stack.apply())
   await t.resolves(stack.destroy())
 })
+
+t.test('firewalls, policies, IP groups and Bastion', async (t) => {
+  await lifeCycle(t, 'hybrid-firewall', {
+    afterApply: (stack) => t.same(stack.outputs(), { private_address: '10.0.0.4', groups_found: ['offices'] }),
+  })
+})
+
+t.test('VPN gateways, sites and server configurations', async (t) => {
+  await lifeCycle(t, 'hybrid-vpn', {
+    import: { ignore: ['azurerm_vpn_server_configuration.radius.server.secret'] },
+    afterApply: (stack) => t.same(stack.outputs(), { bgp_addresses: ['10.1.255.4', '10.1.255.5'] }),
+  })
+})

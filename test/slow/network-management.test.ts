@@ -1,5 +1,5 @@
 import t from 'tap'
-import { lifeCycle } from '../../../support/terraform.ts'
+import { lifeCycle } from '../support/terraform.ts'
 
 t.test('network managers, watchers and security perimeters', async (t) => {
   await lifeCycle(t, 'network-management', {
