@@ -101,6 +101,8 @@ program
   .option('--remove', 'take it out again')
   .action(async (flags) => (await import('./commands/trust.ts')).trust(flags))
 
+// Node would exit with 1, which is a verdict on the user's configuration.
+process.on('uncaughtException', (error) => exitOnFailure(error))
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' || exitOnFailure(error))
 

@@ -70,6 +70,7 @@ export class PluginProcess {
     try {
       const headers = { ':method': 'POST', ':path': path, te: 'trailers', ...grpcHeaders }
       const stream = (this.session as ClientHttp2Session).request(headers, signal && { signal })
+      stream.on('error', () => {})
       let outcome: IncomingHttpHeaders = {}
       for (const event of ['response', 'trailers'])
         stream.on(event, (fields: IncomingHttpHeaders) => (outcome = fields))
@@ -101,7 +102,11 @@ export class PluginProcess {
       createConnection: () => createConnection(address),
     })
     this.session = session.on('error', () => {})
-    session.once('connect', () => session.setLocalWindowSize(sessionOptions.settings.initialWindowSize))
+    // The event comes even if the session was ended meanwhile.
+    session.once(
+      'connect',
+      () => session.destroyed || session.setLocalWindowSize(sessionOptions.settings.initialWindowSize),
+    )
     // What a provider prints goes to this stream, and it would stall if nobody read it.
     const printed = session.request({ ':method': 'POST', ':path': '/plugin.GRPCStdio/StreamStdio', ...grpcHeaders })
     printed.on('error', () => {})
