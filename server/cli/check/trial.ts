@@ -10,6 +10,7 @@ import type { Outage } from '../../logs/outages.ts'
 import type { LoggedRequest } from '../../logs/requests.ts'
 import { downloadEnvironment } from '../child-environment.ts'
 import { writeText } from '../files.ts'
+import { azurerm, azurermTypes, normaliseSource } from '../terraform/providers.ts'
 import { type Outcome, TerraformRunner } from '../terraform/runner.ts'
 import {
   marksAnything,
@@ -147,7 +148,10 @@ export class Trial {
       isTimeInPlay: () => this.engine.scenarios.aboutTime().length > 0,
       notice: (line) => progress.say(line),
     })
-    await runner.keepWarm(providers)
+    const typesInUse = azurermTypes(subject.configuration, this.state())
+    await runner.keepWarm(
+      providers.map((each) => (normaliseSource(each.address) === azurerm ? { ...each, typesInUse } : each)),
+    )
   }
 
   /** Runs a command that takes variables and reports in JSON. */

@@ -1,12 +1,11 @@
 import { UserError } from '../../common/user-error.ts'
 import type { Call, ProcessOptions, Reply } from './plugin-process.ts'
-import { type Interceptor, type ProgramChoice, Relay } from './relay.ts'
+import { type Interceptor, Relay, type RelayedProvider } from './relay.ts'
 
 /** A provider that Fauxzure runs for Terraform. */
-export interface HostedProvider {
+export interface HostedProvider extends RelayedProvider {
   /** Such as registry.terraform.io/hashicorp/azurerm. */
   address: string
-  program: ProgramChoice
   /** With one, Terraform must never be left to run the provider by itself. */
   guard?: Interceptor | undefined
 }
@@ -47,12 +46,13 @@ export class ProviderHost {
   private async start(): Promise<void> {
     const relays = new Map<string, Relay>()
     this.relays = relays
-    const starts = this.providers.map(async ({ address, program, guard }) => {
+    const starts = this.providers.map(async (provider) => {
+      const { address, guard } = provider
       const intercept = async (call: Call, forward: (call: Call) => Promise<Reply>): Promise<Reply> => {
         if (this.skipsValidation && validates.test(call.path)) return noObjection
         return guard ? guard(call, forward) : forward(call)
       }
-      const relay = await Relay.start(program, this.options, intercept)
+      const relay = await Relay.start(provider, this.options, intercept)
       if (relay) relays.set(address, relay)
     })
     await Promise.all(starts)

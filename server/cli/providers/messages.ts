@@ -7,7 +7,16 @@ export type Attributes = Record<string, unknown>
 const frameHeaderBytes = 5
 const typeNameField = 1
 const settingsField = 2
+/** Those of resources and of data sources. */
+const schemaMapFields = [2, 3]
+const mapKeyField = 1
 const messagePackField = 1
+
+function framed(message: Uint8Array): Buffer {
+  const header = Buffer.alloc(frameHeaderBytes)
+  header.writeUInt32BE(message.length, 1)
+  return Buffer.concat([header, message])
+}
 
 /** A message in which one field of bytes has been through `change`. */
 function changeField(message: Uint8Array, wanted: number, change: (bytes: Uint8Array) => Uint8Array): Uint8Array {
@@ -55,7 +64,25 @@ export function withAttribute(body: Buffer, field: number, name: string, text: s
       return Buffer.concat([packed.subarray(0, at), entry(text), packed.subarray(at + entry(current).length)])
     }),
   )
-  const header = Buffer.alloc(frameHeaderBytes)
-  header.writeUInt32BE(message.length, 1)
-  return Buffer.concat([header, message])
+  return framed(message)
+}
+
+/**
+ * A provider's schema with only the named resources and data sources. Terraform spends most of a short command on
+ * reading azurerm's. If one of the names is not there, all stay, so that Terraform can say which was meant.
+ */
+export function schemaOf(body: Buffer, typeNames: ReadonlySet<string>): Buffer {
+  const [reader, writer] = [new BinaryReader(body.subarray(frameHeaderBytes)), new BinaryWriter()]
+  const missing = new Set(typeNames)
+  while (reader.pos < reader.len) {
+    const [field, type] = reader.tag()
+    const value = reader.skip(type)
+    if (schemaMapFields.includes(field)) {
+      const name = Buffer.from(fieldOf(new BinaryReader(value).bytes(), mapKeyField)).toString()
+      if (!typeNames.has(name)) continue
+      missing.delete(name)
+    }
+    writer.tag(field, type).raw(value)
+  }
+  return missing.size > 0 ? body : framed(writer.finish())
 }

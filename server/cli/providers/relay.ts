@@ -4,7 +4,7 @@ import { createServer, type Http2Server, type ServerHttp2Session, type ServerHtt
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { settingsIn } from './messages.ts'
+import { schemaOf, settingsIn } from './messages.ts'
 import {
   type Call,
   grpcHeaders,
@@ -18,8 +18,15 @@ import {
 /** Sees each call on its way to a provider, and the reply on its way back. */
 export type Interceptor = (call: Call, forward: (call: Call) => Promise<Reply>) => Promise<Reply>
 
+/** What a relay needs to know of its provider. */
+export interface RelayedProvider {
+  program: ProgramChoice
+  /** The only resources and data sources that Terraform will meet, where that is known. */
+  typesInUse?: ReadonlySet<string> | undefined
+}
+
 /** Which program is to serve a provider's next piece of work. */
-export type ProgramChoice = () => Promise<string>
+type ProgramChoice = () => Promise<string>
 
 type Started = Promise<PluginProcess | undefined>
 
@@ -65,7 +72,7 @@ export class Relay {
 
   private constructor(
     private readonly first: PluginProcess,
-    private readonly chooseProgram: ProgramChoice,
+    private readonly provider: RelayedProvider,
     private readonly options: ProcessOptions,
     private readonly intercept: Interceptor,
   ) {
@@ -74,13 +81,13 @@ export class Relay {
 
   /** Gives nothing when the program does not come up. `options.env.TMPDIR` must be a private folder. */
   static async start(
-    chooseProgram: ProgramChoice,
+    provider: RelayedProvider,
     options: ProcessOptions,
     intercept: Interceptor,
   ): Promise<Relay | undefined> {
-    const first = await PluginProcess.start(await chooseProgram(), options)
+    const first = await PluginProcess.start(await provider.program(), options)
     if (!first) return undefined
-    const relay = new Relay(first, chooseProgram, options, intercept)
+    const relay = new Relay(first, provider, options, intercept)
     const path = join(options.env.TMPDIR ?? '', randomBytes(4).toString('hex'))
     await once(
       relay.server.listen(process.platform === 'win32' ? { host: '127.0.0.1', port: 0 } : { path }),
@@ -136,16 +143,22 @@ export class Relay {
   private async forward(instance: Instance, call: Call, signal: AbortSignal): Promise<Reply> {
     if (asksForSchema.test(call.path)) {
       instance.schemaCall = call
-      this.schema ??= this.first.call(call)
+      this.schema ??= this.readSchema(call)
       return this.schema
     }
     if (configures.test(call.path)) instance.configureCall = call
     if (instance.configureCall && (call === instance.configureCall || applies.test(call.path))) {
-      const slot = this.slotFor(instance, await this.chooseProgram(), call)
+      const slot = this.slotFor(instance, await this.provider.program(), call)
       if (call !== instance.configureCall) slot.writer = instance
       instance.process = slot.process
     }
     return (await instance.process)?.call(call, signal) ?? unavailable
+  }
+
+  private async readSchema(call: Call): Promise<Reply> {
+    const reply = await this.first.call(call)
+    const { typesInUse } = this.provider
+    return typesInUse ? { ...reply, body: schemaOf(reply.body, typesInUse) } : reply
   }
 
   /** Two aliases with the same settings do not write through one process, whose locks would hide their races. */

@@ -1,5 +1,6 @@
 import { type Block, blocksOf, literal, objectEntries } from '../hcl/native.ts'
 import { type Configuration, declarations, type Module } from './configuration.ts'
+import type { State } from './state.ts'
 
 export const azurerm = 'hashicorp/azurerm'
 export const builtIn = 'terraform.io/builtin/terraform'
@@ -58,4 +59,11 @@ export function providerUses(configuration: Configuration): ProviderUse[] {
 /** The providers that must be installed. */
 export function providerSources(configuration: Configuration): string[] {
   return [...new Set(providerUses(configuration).map(({ source }) => source))].filter((source) => source !== builtIn)
+}
+
+/** The azurerm resources and data sources that a configuration, starting from a state, can lead Terraform to. */
+export function azurermTypes({ modules }: Configuration, state: State): Set<string> {
+  const declared = modules.flatMap((module) => declarations(module, 'resource', 'data')).map(({ labels }) => labels[0])
+  const types = [...declared, ...state.resources.map(({ type }) => type)]
+  return new Set(types.filter((type): type is string => type?.startsWith('azurerm_') === true))
 }
