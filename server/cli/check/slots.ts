@@ -1,7 +1,7 @@
 import { freemem } from 'node:os'
 import pLimit from 'p-limit'
 
-/** A job that sits in one of the provider's fixed waits costs no CPU, but holds a provider in memory: allow 2 GB for each. */
+/** A job that waits for time to pass costs no CPU, but holds a provider in memory: allow 2 GB for each. */
 const maxSleepers = Math.min(10, Math.floor(freemem() / 2 ** 31))
 
 /** Runs a few jobs at a time. A job that calls `standAside` lets the next one start beside it. */

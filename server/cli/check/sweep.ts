@@ -52,30 +52,48 @@ function candidates(baseline: LifeCycle, excluded: readonly string[]): { scenari
 }
 
 /** Repeats the life cycle under each scenario. A row fails on what the run without it did not already find. */
-export function sweep(baseline: LifeCycle, excluded: readonly string[], options: SweepOptions): Promise<SweepRow[]> {
+export async function sweep(
+  baseline: LifeCycle,
+  excluded: readonly string[],
+  options: SweepOptions,
+): Promise<SweepRow[]> {
   const { progress } = baseline.trial.context
   const chosen = baseline.trial.options.scenarios ?? []
   const isNew = (finding: Finding): boolean => !baseline.findings.some((known) => gistOf(known) === gistOf(finding))
   const rows = candidates(baseline, excluded)
   let done = 0
 
-  return sideBySide(rows, options.jobs, async ({ scenario, option }, onWaiting): Promise<SweepRow> => {
-    const started = performance.now()
-    const wasOn = chosen.includes(option) || (scenario.enabled && option === scenario.name)
-    const trial = {
-      scenarios: [...chosen, option],
-      label: `${option}: `,
-      onWaiting,
-      deadlineSeconds: options.deadlineSeconds,
-    }
-    const cannotFire = !usesAny(baseline, scenario.needs ?? '*')
-    const isKnown = wasOn || cannotFire
-    const life = isKnown ? baseline : await options.live(trial, scenario.actsOnDeletes ?? false)
-    const findings = life.findings.filter(
-      isKnown ? ({ scenarios }): boolean => scenarios.includes(scenario.name) : isNew,
-    )
-    const outcome = outcomeOf(findings, life.trial.engine.scenarios.status(scenario.name).fired > 0)
-    progress.step(`Swept ${++done} of ${rows.length}: ${option}`)
-    return { scenario: option, outcome, findings, reproduce: options.reproduce(option), seconds: secondsSince(started) }
-  })
+  // Those that last for a time go first, so that the others can run while they wait.
+  const lasts = ({ scenario }: (typeof rows)[number]): number => Number(scenario.parameters?.seconds !== undefined)
+  const inOrder = rows.toSorted((a, b) => lasts(b) - lasts(a))
+  const results = await sideBySide(
+    inOrder,
+    options.jobs,
+    async ({ scenario, option }, onWaiting): Promise<SweepRow> => {
+      const started = performance.now()
+      const wasOn = chosen.includes(option) || (scenario.enabled && option === scenario.name)
+      const trial = {
+        scenarios: [...chosen, option],
+        label: `${option}: `,
+        onWaiting,
+        deadlineSeconds: options.deadlineSeconds,
+      }
+      const cannotFire = !usesAny(baseline, scenario.needs ?? '*')
+      const isKnown = wasOn || cannotFire
+      const life = isKnown ? baseline : await options.live(trial, scenario.actsOnDeletes ?? false)
+      const findings = life.findings.filter(
+        isKnown ? ({ scenarios }): boolean => scenarios.includes(scenario.name) : isNew,
+      )
+      const outcome = outcomeOf(findings, life.trial.engine.scenarios.status(scenario.name).fired > 0)
+      progress.step(`Swept ${++done} of ${rows.length}: ${option}`)
+      return {
+        scenario: option,
+        outcome,
+        findings,
+        reproduce: options.reproduce(option),
+        seconds: secondsSince(started),
+      }
+    },
+  )
+  return rows.flatMap((row) => results[inOrder.indexOf(row)] ?? [])
 }

@@ -46,6 +46,7 @@ export interface TrialOptions {
   deadlineSeconds?: number | undefined
   /** Start the providers anew for each command, so that a crash cannot come from their long life. */
   cold?: boolean
+  /** Called when the trial waits for time to pass, in the provider or in the emulator. */
   onWaiting?: (() => void) | undefined
 }
 
@@ -69,7 +70,10 @@ export class Trial {
     private readonly emulator: Emulator,
     readonly options: TrialOptions,
   ) {
-    emulator.engine.requests.watch((request) => this.requests.push(request))
+    emulator.engine.requests.watch((request) => {
+      this.requests.push(request)
+      if (emulator.engine.cloud.core.operations.unfinished().length > 0) options.onWaiting?.()
+    })
   }
 
   /** Runs `work` with a trial, and then ends its emulator and its provider. */

@@ -10,6 +10,10 @@ const handshake = {
   TF_PLUGIN_MAGIC_COOKIE: 'd602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2',
   PLUGIN_PROTOCOL_VERSIONS: '5,6',
 }
+/** The plugin libraries trace every step unless told not to, since Terraform would do the filtering. */
+const quiet = Object.fromEntries(
+  ['', '_PROTO', '_HELPER_SCHEMA', '_FRAMEWORK', '_MUX'].map((part) => [`TF_LOG_SDK${part}`, 'off']),
+)
 const keptLogLength = 20_000
 /** A schema takes megabytes, which HTTP/2 would otherwise pass in steps of 64 kB. */
 export const sessionOptions = { maxSessionMemory: 1000, settings: { initialWindowSize: 2 ** 26 } }
@@ -50,7 +54,10 @@ export class PluginProcess {
 
   /** Gives nothing when the program does not come up as a provider. */
   static async start(program: string, { cwd, env, onLogLine }: ProcessOptions): Promise<PluginProcess | undefined> {
-    const started = new PluginProcess(program, startTethered(program, [], { cwd, env: { ...env, ...handshake } }))
+    const started = new PluginProcess(
+      program,
+      startTethered(program, [], { cwd, env: { ...(!onLogLine && quiet), ...env, ...handshake } }),
+    )
     const { child, ended } = started.process
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       started.logTail = (started.logTail + text).slice(-keptLogLength)

@@ -48,6 +48,8 @@ interface Slot {
 const maxProcessesAlike = 4
 const unimplemented: Reply = { body: Buffer.alloc(0), status: '12' }
 const asksForSchema = /\/Get(Provider)?Schema$/
+/** Terraform repeats these in each command, and azurerm goes through its whole schema for each. */
+const hasFixedReply = /\/(Get(Provider)?Schema|GetResourceIdentitySchemas|(Prepare|Validate)ProviderConfig)$/
 const applies = /\/ApplyResourceChange$/
 const configures = /\/Configure(Provider)?$/
 
@@ -68,7 +70,7 @@ export class Relay {
   /** By their program and their settings. */
   private readonly configured = new Map<string, Slot[]>()
   private isFirstTaken = false
-  private schema: Promise<Reply> | undefined
+  private readonly fixedReplies = new Map<string, Promise<Reply>>()
 
   private constructor(
     private readonly first: PluginProcess,
@@ -141,10 +143,11 @@ export class Relay {
   }
 
   private async forward(instance: Instance, call: Call, signal: AbortSignal): Promise<Reply> {
-    if (asksForSchema.test(call.path)) {
-      instance.schemaCall = call
-      this.schema ??= this.readSchema(call)
-      return this.schema
+    if (asksForSchema.test(call.path)) instance.schemaCall = call
+    if (hasFixedReply.test(call.path)) {
+      const key = call.path + call.body.toString('latin1')
+      this.fixedReplies.set(key, this.fixedReplies.get(key) ?? this.askFirst(call))
+      return this.fixedReplies.get(key) ?? unavailable
     }
     if (configures.test(call.path)) instance.configureCall = call
     if (instance.configureCall && (call === instance.configureCall || applies.test(call.path))) {
@@ -155,10 +158,10 @@ export class Relay {
     return (await instance.process)?.call(call, signal) ?? unavailable
   }
 
-  private async readSchema(call: Call): Promise<Reply> {
+  private async askFirst(call: Call): Promise<Reply> {
     const reply = await this.first.call(call)
     const { typesInUse } = this.provider
-    return typesInUse ? { ...reply, body: schemaOf(reply.body, typesInUse) } : reply
+    return typesInUse && asksForSchema.test(call.path) ? { ...reply, body: schemaOf(reply.body, typesInUse) } : reply
   }
 
   /** Two aliases with the same settings do not write through one process, whose locks would hide their races. */
