@@ -1,11 +1,13 @@
 // What the providers' short waits save, and what a sweep costs.
+import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { toolchain } from '../../scripts/toolchain/toolchain.ts'
 import { packagePath } from '../../server/package-files.ts'
 import { medians, seconds } from './support/figures.ts'
-import { baseEnvironment, execute, fauxzure, newFolder } from './support/processes.ts'
+import { baseEnvironment, CLI, execute, fauxzure, newFolder } from './support/processes.ts'
 import { bothCommands, projectOf, textOf } from './terraform.ts'
 
+const RELEASE = '2461744'
 /** The last azurerm before 4.67, from which a variable turns its polling delay off. */
 const SLEEPY_VERSION = '4.65.0'
 
@@ -79,16 +81,23 @@ export async function* waits() {
   yield { name: 'Apply and destroy it, with `--real-waits`', value: realRun, baseline: appRun, ...gain }
 }
 
+/** The command of an earlier commit, built with today's libraries. */
+async function buildOf(commit: string) {
+  const cwd = newFolder()
+  await execute('sh', ['-c', 'git -C "$0" archive "$1" | tar -x', packagePath(''), commit], { cwd })
+  cpSync(packagePath('node_modules'), join(cwd, 'node_modules'), { recursive: true, verbatimSymlinks: true })
+  await execute('npm', ['run', 'build'], { cwd })
+  return join(cwd, 'dist/cli.cjs')
+}
+
 export async function* sweep() {
   const stack = await placeFor('stack')
-  const [plain, swept] = await medians(3, checking(stack), checking(stack, '--sweep'))
-  // Version 0.1.0 took 13 times as long as its plain check.
-  yield {
-    name: '`check --sweep` of 8 resources, 14 rows',
-    unit: 's',
-    value: swept,
-    baseline: plain,
-    against: '`check`',
-    atMost: 6.5,
-  }
+  const tables = new Set()
+  const sweeping = (cli: string) => () =>
+    seconds(async () =>
+      tables.add((await execute(process.execPath, [cli, 'check', '--sweep'], stack)).match(/^Sweep\n.*?\n\n/ms)[0]),
+    )
+  const [value, baseline] = await medians(3, sweeping(CLI), sweeping(await buildOf(RELEASE)))
+  if (tables.size > 1) throw new Error(`The tables differ:\n${[...tables].join('')}`)
+  yield { name: '`check --sweep` of 8 resources', unit: 's', value, baseline, against: 'the last release', atMost: 0.5 }
 }
