@@ -1,8 +1,7 @@
-import { once } from 'node:events'
-import { type ClientHttp2Session, connect, type IncomingHttpHeaders } from 'node:http2'
+import { type EventEmitter, once } from 'node:events'
+import { type ClientHttp2Session, connect, constants, type Http2Stream } from 'node:http2'
 import { createConnection } from 'node:net'
 import { createInterface } from 'node:readline'
-import { buffer } from 'node:stream/consumers'
 import { startTethered, type TetheredProcess } from '../terraform/tethered-process.ts'
 
 /** What Terraform tells a plugin that it starts. The cookie is a public constant of the plugin protocol. */
@@ -33,6 +32,15 @@ export interface Reply {
 }
 
 export const unavailable: Reply = { body: Buffer.alloc(0), status: '14', message: 'the provider process has ended' }
+
+/** What a stream brings before it ends or breaks. Node's own `buffer` would take longer than most calls do. */
+export function bodyOf(stream: Http2Stream): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  stream.on('data', (chunk: Buffer) => chunks.push(chunk))
+  return new Promise((resolve) => {
+    for (const event of ['end', 'close']) stream.once(event, () => resolve(Buffer.concat(chunks)))
+  })
+}
 
 export interface ProcessOptions {
   cwd: string
@@ -73,21 +81,22 @@ export class PluginProcess {
     return started
   }
 
-  async call({ path, body }: Call, signal?: AbortSignal): Promise<Reply> {
-    try {
-      const headers = { ':method': 'POST', ':path': path, te: 'trailers', ...grpcHeaders }
-      const stream = (this.session as ClientHttp2Session).request(headers, signal && { signal })
-      stream.on('error', () => {})
-      let outcome: IncomingHttpHeaders = {}
-      for (const event of ['response', 'trailers'])
-        stream.on(event, (fields: IncomingHttpHeaders) => (outcome = fields))
-      const answer = await buffer(stream.end(body))
-      const { 'grpc-status': status, 'grpc-message': message } = outcome as Record<string, string | undefined>
+  /** The call is cancelled if `caller` emits "aborted". */
+  async call({ path, body }: Call, caller?: EventEmitter): Promise<Reply> {
+    let isCancelled = false
+    if (this.session && !this.session.destroyed && !this.session.closed) {
+      const stream = this.session.request({ ':method': 'POST', ':path': path, te: 'trailers', ...grpcHeaders })
+      let outcome: Record<string, string | undefined> = {}
+      for (const event of ['response', 'trailers']) stream.on(event, (fields: typeof outcome) => (outcome = fields))
+      caller?.once('aborted', () => {
+        isCancelled = true
+        stream.close(constants.NGHTTP2_CANCEL)
+      })
+      const answer = await bodyOf(stream.on('error', () => {}).end(body))
+      const { 'grpc-status': status, 'grpc-message': message } = outcome
       if (status !== undefined) return { body: answer, status, message }
-    } catch {
-      // The process has ended, or the caller has.
     }
-    if (!signal?.aborted) this.isLost = true
+    if (!isCancelled) this.isLost = true
     return unavailable
   }
 

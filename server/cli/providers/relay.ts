@@ -1,11 +1,11 @@
-import { randomBytes } from 'node:crypto'
-import { once } from 'node:events'
+import { createHash, randomBytes } from 'node:crypto'
+import { type EventEmitter, once } from 'node:events'
 import { createServer, type Http2Server, type ServerHttp2Session, type ServerHttp2Stream } from 'node:http2'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
-import { buffer } from 'node:stream/consumers'
 import { schemaOf, settingsIn } from './messages.ts'
 import {
+  bodyOf,
   type Call,
   grpcHeaders,
   PluginProcess,
@@ -36,6 +36,7 @@ interface Instance {
   process: Started
   schemaCall?: Call
   configureCall?: Call
+  settings?: string
 }
 
 /** A process with some settings, and the last instance that changed resources through it. */
@@ -48,8 +49,8 @@ interface Slot {
 const maxProcessesAlike = 4
 const unimplemented: Reply = { body: Buffer.alloc(0), status: '12' }
 const asksForSchema = /\/Get(Provider)?Schema$/
-/** Terraform repeats these in each command, and azurerm goes through its whole schema for each. */
-const hasFixedReply = /\/(Get(Provider)?Schema|GetResourceIdentitySchemas|(Prepare|Validate)ProviderConfig)$/
+/** Terraform repeats these in each command, and the reply depends on nothing but the call and the provider's settings. */
+const hasFixedReply = /\/(Get\w*Schemas?|(Prepare|Validate)\w+Config|UpgradeResourceState)$/
 const applies = /\/ApplyResourceChange$/
 const configures = /\/Configure(Provider)?$/
 
@@ -129,44 +130,49 @@ export class Relay {
     session.setLocalWindowSize(sessionOptions.settings.initialWindowSize)
     session.on('error', () => {}).once('close', () => this.sessions.delete(session))
     session.on('stream', async (stream, { ':path': path = '' }) => {
-      const gone = new AbortController()
-      stream.on('error', () => {}).once('aborted', () => gone.abort())
+      stream.on('error', () => {})
       // The other services carry a plugin's output and end its process, and both are our business.
       if (!path.startsWith('/tfplugin')) return send(stream.resume(), unimplemented)
       try {
-        const call = { path, body: await buffer(stream.iterator({ destroyOnReturn: false })) }
-        send(stream, await this.intercept(call, (changed) => this.forward(instance, changed, gone.signal)))
+        const call = { path, body: await bodyOf(stream) }
+        if (!stream.aborted)
+          send(stream, await this.intercept(call, (changed) => this.forward(instance, changed, stream)))
       } catch (error) {
         send(stream, { ...unavailable, status: '2', message: encodeURI(`Fauxzure could not go on: ${error}`) })
       }
     })
   }
 
-  private async forward(instance: Instance, call: Call, signal: AbortSignal): Promise<Reply> {
+  private async forward(instance: Instance, call: Call, caller: EventEmitter): Promise<Reply> {
     if (asksForSchema.test(call.path)) instance.schemaCall = call
     if (hasFixedReply.test(call.path)) {
-      const key = call.path + call.body.toString('latin1')
-      this.fixedReplies.set(key, this.fixedReplies.get(key) ?? this.askFirst(call))
-      return this.fixedReplies.get(key) ?? unavailable
+      const hash = createHash('sha256').update(`${call.path} ${instance.settings}`).update(call.body)
+      const key = hash.digest('base64')
+      const reply = this.fixedReplies.get(key) ?? this.askOnce(instance, call)
+      this.fixedReplies.set(key, reply)
+      return reply
     }
-    if (configures.test(call.path)) instance.configureCall = call
+    if (configures.test(call.path)) {
+      instance.configureCall = call
+      instance.settings = settingsIn(call.body)
+    }
     if (instance.configureCall && (call === instance.configureCall || applies.test(call.path))) {
       const slot = this.slotFor(instance, await this.provider.program(), call)
       if (call !== instance.configureCall) slot.writer = instance
       instance.process = slot.process
     }
-    return (await instance.process)?.call(call, signal) ?? unavailable
+    return (await instance.process)?.call(call, caller) ?? unavailable
   }
 
-  private async askFirst(call: Call): Promise<Reply> {
-    const reply = await this.first.call(call)
+  private async askOnce(instance: Instance, call: Call): Promise<Reply> {
+    const reply = (await (await instance.process)?.call(call)) ?? unavailable
     const { typesInUse } = this.provider
     return typesInUse && asksForSchema.test(call.path) ? { ...reply, body: schemaOf(reply.body, typesInUse) } : reply
   }
 
   /** Two aliases with the same settings do not write through one process, whose locks would hide their races. */
   private slotFor(instance: Instance, program: string, call: Call): Slot {
-    const key = `${program}\n${settingsIn((instance.configureCall ?? call).body)}`
+    const key = `${program}\n${instance.settings}`
     const slots = this.configured.get(key) ?? []
     this.configured.set(key, slots)
     const isFree = ({ writer }: Slot): boolean => !writer || !this.sessions.has(writer.session)
