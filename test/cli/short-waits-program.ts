@@ -138,11 +138,11 @@ export function caller(name: string, timer: string, ...durations: bigint[]): Cal
 export const WAIT_FOR_STATE = 'hashicorp/terraform-plugin-sdk/v2/helper/retry.(*StateChangeConf).WaitForStateContext'
 export const SERVICES = 'hashicorp/terraform-provider-azurerm/internal/services'
 
-/** The least that passes for azurerm. Its four sleeps last 256 s each. */
+/** The least that passes for azurerm. Its four sleeps last 1,024 s each. */
 export const azurermWaits = [
-  caller(`${WAIT_FOR_STATE}.func1`, 'time.After', 256n * SECOND, 256n * SECOND),
-  caller('hashicorp/go-azure-sdk/sdk/client/pollers.(*Poller).PollUntilDone.func1', 'time.NewTimer', 256n * SECOND),
-  caller('hashicorp/go-retryablehttp.(*Client).Do', 'time.NewTimer', 256n * SECOND),
+  caller(`${WAIT_FOR_STATE}.func1`, 'time.After', 1024n * SECOND, 1024n * SECOND),
+  caller('hashicorp/go-azure-sdk/sdk/client/pollers.(*Poller).PollUntilDone.func1', 'time.NewTimer', 1024n * SECOND),
+  caller('hashicorp/go-retryablehttp.(*Client).Do', 'time.NewTimer', 1024n * SECOND),
 ]
 
 /** Saves a program in a folder as `original`, and returns the path of its copy. */

@@ -34,14 +34,14 @@ for (const architecture of ['x64', 'arm64'] as const) {
     const afterSleep = (...durations: bigint[]) =>
       besideWaits(caller(`${SERVICES}/a.create`, 'time.Sleep', ...durations))
 
-    t.strictSame(durationsOf(azurermWaits), [SECOND, SECOND, SECOND, SECOND], 'polls and retries wait 256 times less')
-    t.strictSame(afterSleep(25_600n * SECOND, 2n ** 63n - 1n), [100n * SECOND, 2n ** 55n - 1n], 'so do long sleeps')
+    t.strictSame(durationsOf(azurermWaits), [SECOND, SECOND, SECOND, SECOND], 'polls and retries wait 1,024 times less')
+    t.strictSame(afterSleep(102_400n * SECOND, 2n ** 63n - 1n), [100n * SECOND, 2n ** 53n - 1n], 'so do long sleeps')
     t.strictSame(
-      afterSleep(2816n * MILLISECOND, SECOND, 11n * MILLISECOND),
+      afterSleep(11_264n * MILLISECOND, SECOND, 11n * MILLISECOND),
       [11n * MILLISECOND, 10n * MILLISECOND, 10n * MILLISECOND],
       'no sleep is shortened below 10 ms',
     )
-    t.strictSame(afterSleep(9n * MILLISECOND, 0n, -256n), [9n * MILLISECOND, 0n, -1n], 'no sleep grows')
+    t.strictSame(afterSleep(9n * MILLISECOND, 0n, -1024n), [9n * MILLISECOND, 0n, -1n], 'no sleep grows')
 
     const untouched = [
       caller(WAIT_FOR_STATE, 'time.After', SECOND),
@@ -50,11 +50,11 @@ for (const architecture of ['x64', 'arm64'] as const) {
     ]
     t.strictSame(besideWaits(...untouched), [SECOND, SECOND, SECOND], 'timeouts and other libraries keep their time')
 
-    const backoff = caller('cenkalti/backoff/v4.(*defaultTimer).Start', 'time.NewTimer', 768n * SECOND)
+    const backoff = caller('cenkalti/backoff/v4.(*defaultTimer).Start', 'time.NewTimer', 3072n * SECOND)
     const azapi: Caller[] = [
-      caller('Azure/azure-sdk-for-go/sdk/azcore/internal/shared.Delay', 'time.After', 256n * SECOND),
-      caller('Azure/azure-sdk-for-go/sdk/azcore/runtime.(*retryPolicy).Do', 'time.After', 512n * SECOND),
-      { ...backoff, calls: [...backoff.calls, [RESET, 1024n * SECOND]] },
+      caller('Azure/azure-sdk-for-go/sdk/azcore/internal/shared.Delay', 'time.After', 1024n * SECOND),
+      caller('Azure/azure-sdk-for-go/sdk/azcore/runtime.(*retryPolicy).Do', 'time.After', 2048n * SECOND),
+      { ...backoff, calls: [...backoff.calls, [RESET, 4096n * SECOND]] },
     ]
     t.strictSame(
       durationsOf(azapi, 'azure/azapi'),

@@ -18,7 +18,7 @@ import { DAMAGED, UnrecognisedProgram } from './unrecognised-program.ts'
 export { UnrecognisedProgram }
 
 /** Belongs in the key of a cached copy. Raise it whenever the same original would give another copy. */
-export const recipeVersion: number = 1
+export const recipeVersion: number = 2
 
 /** @example hasKnownSleeps('hashicorp/azurerm') */
 export function hasKnownSleeps(source: string): boolean {

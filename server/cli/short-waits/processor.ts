@@ -1,5 +1,5 @@
 /** Sleeps are divided by two to this power, which takes one instruction. */
-export const SLEEP_SHIFT = 8
+export const SLEEP_SHIFT = 10
 /** No sleep is shortened below this, so a loop that runs to its deadline sends at most 100 requests a second. */
 export const SLEEP_FLOOR_NS = 10_000_000
 
