@@ -23,8 +23,6 @@ export interface StackOptions extends ToolOptions {
   variables?: Variables
   /** The limit for each Terraform command. */
   timeoutSeconds?: number
-  /** By default, whether FAUXZURE_TEST_REAL_WAITS is set. */
-  realWaits?: boolean | undefined
   /** The time by which all commands must have ended. */
   deadline?: number
   /** Called when Terraform has waited 10 s for one resource, which here means a fixed wait in the provider. */
@@ -88,7 +86,7 @@ export class Stack {
       const stack = new Stack(folder, emulator, runner, options, close)
       await stack.mustRun('init', ['init'])
       const choice = {
-        realWaits: options.realWaits ?? hasRealWaits,
+        realWaits: hasRealWaits,
         keepsWarm: true,
         isTimeInPlay: (): boolean => emulator.engine.scenarios.aboutTime().length > 0,
         notice: (): void => {},

@@ -57,6 +57,15 @@ export function linkFolder(target: string, path: string): void {
   symlinkSync(target, path, 'junction')
 }
 
+/** Makes a link, unless another call of Fauxzure was quicker. */
+export function linkOnce(target: string, path: string): void {
+  try {
+    symlinkSync(target, path, 'junction')
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
+  }
+}
+
 export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory()

@@ -15,8 +15,8 @@ t.jobs = 2
 t.test("no path leads to a user's file: literal or computed, through a link, .git or node_modules", async (t) => {
   const folder = project(t, {
     'app/.env': 'real',
-    'shared/config': 'real',
-    'shared/app.zip': 'real',
+    'common/config': 'real',
+    'common/app.zip': 'real',
     'module/out': 'real',
     'infra/.git/config': 'real',
     'infra/node_modules/a/index.js': 'real',
@@ -40,7 +40,7 @@ t.test("no path leads to a user's file: literal or computed, through a link, .gi
   ]
   fs.writeFileSync(join(folder, 'infra/main.tf'), main.join(''))
   fs.writeFileSync(join(folder, 'module/main.tf'), file('own', 'join("/", [path.module, "out"])'))
-  const links = { 'app.env': '../app/.env', 'app.env.2': 'app.env', linked: '../shared', dangling: '../app/absent' }
+  const links = { 'app.env': '../app/.env', 'app.env.2': 'app.env', linked: '../common', dangling: '../app/absent' }
   for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, join(folder, 'infra', name))
 
   const before = contentsOf(folder)

@@ -36,17 +36,20 @@ function outcomeOf(findings: Finding[], fired: boolean): SweepRow['outcome'] {
   return fired ? 'survives' : 'did not fire'
 }
 
-function usesAny(baseline: LifeCycle, patterns: string | readonly string[]): boolean {
-  const inUse = [...new Set(baseline.trial.requests.flatMap(({ type }) => type ?? []))]
+function usesAny(inUse: readonly string[], patterns: string | readonly string[]): boolean {
   return [patterns].flat().some((pattern) => inUse.some(globMatcher(pattern)))
 }
 
 /** Each scenario that can affect the types in use, with each of the settings that it declares for a sweep. */
-function candidates(baseline: LifeCycle, excluded: readonly string[]): { scenario: ScenarioStatus; option: string }[] {
+function candidates(
+  baseline: LifeCycle,
+  inUse: readonly string[],
+  excluded: readonly string[],
+): { scenario: ScenarioStatus; option: string }[] {
   const scenarios = baseline.trial.engine.scenarios.list().filter(({ name }) => !excluded.includes(name))
   return scenarios.flatMap((scenario) =>
     (scenario.sweep ?? [{}])
-      .filter(({ match }) => usesAny(baseline, match?.type ?? scenario.types))
+      .filter(({ match }) => usesAny(inUse, match?.type ?? scenario.types))
       .map((settings) => ({ scenario, option: scenarioOption(scenario.name, settings) })),
   )
 }
@@ -60,7 +63,8 @@ export async function sweep(
   const { progress } = baseline.trial.context
   const chosen = baseline.trial.options.scenarios ?? []
   const isNew = (finding: Finding): boolean => !baseline.findings.some((known) => gistOf(known) === gistOf(finding))
-  const rows = candidates(baseline, excluded)
+  const inUse = [...new Set(baseline.trial.requests.flatMap(({ type }) => type ?? []))]
+  const rows = candidates(baseline, inUse, excluded)
   let done = 0
 
   // Those that last for a time go first, so that the others can run while they wait.
@@ -78,7 +82,7 @@ export async function sweep(
         onWaiting,
         deadlineSeconds: options.deadlineSeconds,
       }
-      const cannotFire = !usesAny(baseline, scenario.needs ?? '*')
+      const cannotFire = !usesAny(inUse, scenario.needs ?? '*')
       const isKnown = wasOn || cannotFire
       const life = isKnown ? baseline : await options.live(trial, scenario.actsOnDeletes ?? false)
       const findings = life.findings.filter(

@@ -15,6 +15,7 @@ import { type Outcome, TerraformRunner } from '../terraform/runner.ts'
 import {
   marksAnything,
   planPatienceMs,
+  planToLearnFrom,
   sensitiveInPlan,
   sensitiveInState,
   sensitiveInVariables,
@@ -206,8 +207,7 @@ export class Trial {
     if (code === 0 || this.options.label || (secrets.isEmpty && !marksAnything(subject.configuration))) return
     const plan = `${stateFile}.secrets`
     const signal = AbortSignal.any([this.context.signal, AbortSignal.timeout(planPatienceMs)])
-    const flags = ['-refresh=false', '-lock=false', `-out=${plan}`, ...subject.inputs.map(formatFlag)]
-    await runner.run(['plan', ...flags], { signal, skipValidation: true })
+    await runner.run(planToLearnFrom(plan, subject.inputs), { signal, skipValidation: true })
     const shown = await runner.run(['show', '-json', plan], { signal })
     if (shown.code === 0) secrets.add(sensitiveInPlan(JSON.parse(shown.stdout)))
   }

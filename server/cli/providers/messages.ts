@@ -31,9 +31,13 @@ function changeField(message: Uint8Array, wanted: number, change: (bytes: Uint8A
 }
 
 function fieldOf(message: Uint8Array, wanted: number): Uint8Array {
-  let found: Uint8Array = new Uint8Array()
-  changeField(message, wanted, (bytes) => (found = bytes))
-  return found
+  const reader = new BinaryReader(message)
+  while (reader.pos < reader.len) {
+    const [field, type] = reader.tag()
+    if (field === wanted && type === WireType.LengthDelimited) return reader.bytes()
+    reader.skip(type)
+  }
+  return new Uint8Array()
 }
 
 /** The resource type that a call is about. */

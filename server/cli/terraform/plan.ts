@@ -26,7 +26,7 @@ export interface AttributeChange {
 
 export const sensitiveValue = '(sensitive value)'
 
-function member(value: unknown, key: string): unknown {
+export function member(value: unknown, key: string): unknown {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined
 }
 
@@ -87,8 +87,8 @@ export function attributeChanges({ change }: ResourceChange): AttributeChange[] 
 }
 
 /** The changes of `terraform show -json PLAN` that would touch a resource. */
-export function pendingChanges(planJson: string): ResourceChange[] {
-  const changes = (JSON.parse(planJson) as { resource_changes?: ResourceChange[] }).resource_changes
+export function pendingChanges(plan: unknown): ResourceChange[] {
+  const changes = member(plan, 'resource_changes') as ResourceChange[] | undefined
   if (!Array.isArray(changes)) throw new UserError('The plan has changes, in a form that Fauxzure cannot read.')
   return changes.filter(({ mode, change }) => mode === 'managed' && change.actions[0] !== 'no-op')
 }

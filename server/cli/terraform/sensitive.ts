@@ -9,12 +9,18 @@ import { type Body, blocksOf, literal, quote } from '../hcl/native.ts'
 import { type Flag, formatFlag } from '../wrapper/arguments.ts'
 import { environmentFor, type Starter } from '../wrapper/hand-over.ts'
 import type { Configuration } from './configuration.ts'
+import { member } from './plan.ts'
 import type { State } from './state.ts'
 
 export const autoVariableFile = /^(terraform|.*\.auto)\.tfvars(\.json)?$/
 
 /** The limit for a plan that is made only to learn from. */
 export const planPatienceMs = 60_000
+
+/** The arguments of such a plan. */
+export function planToLearnFrom(file: string, inputs: readonly Flag[]): string[] {
+  return ['plan', '-refresh=false', '-input=false', '-lock=false', `-out=${file}`, ...inputs.map(formatFlag)]
+}
 
 const valuesAndMarks = [
   ['before', 'before_sensitive'],
@@ -26,10 +32,6 @@ const valuesAndMarks = [
 function textsMarked(value: unknown): string[] {
   if (!Array.isArray(value)) return textsIn(value)
   return value.flatMap((item) => textsIn(isObject(item) ? { ...item, name: null, type: null } : item))
-}
-
-function member(value: unknown, key: string): unknown {
-  return (value as Record<string, unknown> | null | undefined)?.[key]
 }
 
 export function sensitiveInState({ resources, outputs }: State): string[] {

@@ -1,6 +1,6 @@
 import fs, { type Dirent } from 'node:fs'
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path'
-import { isFolder, isInside, readJson, writeText } from '../files.ts'
+import { isFolder, isInside, linkOnce, readJson, writeText } from '../files.ts'
 
 /** The folder that stands for the root of the file system. */
 export const mirrorTop = 'fauxzure-mirror'
@@ -57,15 +57,6 @@ function isSmallAndReadable(path: string): boolean {
 
 function ancestry(path: string): string[] {
   return dirname(path) === path ? [path] : [...ancestry(dirname(path)), path]
-}
-
-function link(target: string, path: string): void {
-  try {
-    fs.symlinkSync(target, path, onWindows ? 'junction' : undefined)
-  } catch (error) {
-    // Another Terraform call in the same folder was quicker.
-    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
-  }
 }
 
 /**
@@ -153,7 +144,7 @@ export class Mirror {
     for (const step of ancestry(folder)) if (!this.isOpen(step)) this.open(step)
     if (this.pathOf(folder) !== path) {
       fs.rmSync(path)
-      link(this.pathOf(folder), path)
+      linkOnce(this.pathOf(folder), path)
     }
     return this.pathOf(folder)
   }
@@ -169,7 +160,7 @@ export class Mirror {
     for (const [name, theirs] of entriesOf(folder)) {
       const [path, mirrored] = [join(folder, name), join(scratch, name)]
       if (isHidden(name)) continue
-      if (!onWindows || isFolder(path)) link(this.targetFor(path, theirs), mirrored)
+      if (!onWindows || isFolder(path)) linkOnce(this.targetFor(path, theirs), mirrored)
       else if (isSmallAndReadable(path)) fs.copyFileSync(path, mirrored)
     }
     fs.rmSync(this.pathOf(folder), { force: true })
@@ -234,7 +225,7 @@ export class Mirror {
     const mirrored = this.pathOf(path)
     if (ours?.isSymbolicLink() && resolve(fs.readlinkSync(mirrored)) === resolve(target)) return
     this.remove(path, ours)
-    link(target, mirrored)
+    linkOnce(target, mirrored)
   }
 
   private copy(path: string): void {

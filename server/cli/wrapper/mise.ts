@@ -1,12 +1,12 @@
 // mise trusts a configuration by its path and puts its tools first on PATH, so it needs care that the other version
 // managers do not: tfenv, tenv and asdf find their version files through the mirror's links.
 import { type SpawnSyncReturns, spawnSync } from 'node:child_process'
-import { existsSync, readdirSync, realpathSync, symlinkSync } from 'node:fs'
+import { existsSync, readdirSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import { UserError } from '../../common/user-error.ts'
 import { cacheFolder } from '../cache-folder.ts'
-import { isFolder, isInside, parseJson, shortHash, writeText } from '../files.ts'
+import { isFolder, isInside, linkOnce, parseJson, shortHash, writeText } from '../files.ts'
 
 export interface MiseChoice {
   /** Nothing when no version is chosen. The shim would then start the next program of that name on PATH. */
@@ -38,14 +38,6 @@ export function isInstalledByMise(name: string): boolean {
   const { MISE_SHIMS_DIR, MISE_DATA_DIR, XDG_DATA_HOME } = process.env
   const data = MISE_DATA_DIR || join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'mise')
   return existsSync(join(MISE_SHIMS_DIR || join(data, 'shims'), name))
-}
-
-function linkOnce(target: string, path: string): void {
-  try {
-    symlinkSync(target, path)
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
-  }
 }
 
 /**

@@ -5,12 +5,13 @@ import { controlClient } from '../../control/client.ts'
 import {
   marksAnything,
   planPatienceMs,
+  planToLearnFrom,
   sensitiveInPlan,
   sensitiveInState,
   sensitiveInVariables,
 } from '../terraform/sensitive.ts'
 import { readState } from '../terraform/state.ts'
-import { type Flag, formatFlag, variableFlags } from './arguments.ts'
+import { type Flag, variableFlags } from './arguments.ts'
 import { environmentFor } from './hand-over.ts'
 import type { Launch, MirroredCall } from './prepare.ts'
 import type { WrapperSettings } from './settings.ts'
@@ -60,8 +61,7 @@ export class SecretReporter {
       return new Promise((resolve) => execFile(this.launch.program, args, options, (_, stdout) => resolve(stdout)))
     }
     const plan = savedPlan ?? join(scratch, 'plan')
-    const flags = ['-refresh=false', '-input=false', '-lock=false', `-out=${plan}`, ...this.inputs.map(formatFlag)]
-    if (!savedPlan) await outputOf('plan', ...flags)
+    if (!savedPlan) await outputOf(...planToLearnFrom(plan, this.inputs))
     const shown = await outputOf('show', '-json', plan)
     return shown.startsWith('{') ? sensitiveInPlan(JSON.parse(shown)) : []
   }
