@@ -133,7 +133,8 @@ t.test('-state, saved plans and state push', async (t) => {
 t.test('the file of a saved plan can be moved and removed, replaces no other, and is of no use outside', async (t) => {
   const folder = project(t, { 'main.tf': main, 'real.plan': 'theirs' })
   const script = `terraform plan -out=real.plan -var value=a >/dev/null; terraform apply real.plan >/dev/null; terraform output -raw value
-    terraform plan -out=tfplan -var value=b >/dev/null; mv tfplan moved; terraform apply moved >/dev/null; terraform output -raw value`
+    terraform plan -out=tfplan -var value=b >/dev/null; mv tfplan moved
+    terraform plan -out=tfplan -var value=c >/dev/null; terraform apply moved >/dev/null; terraform output -raw value`
   t.hasStrict(await runScript(folder, script), { code: 0, stdout: 'ab' })
   t.equal(fs.readFileSync(join(folder, 'real.plan'), 'utf8'), 'theirs')
   const { program, env } = await toolchain()

@@ -1,5 +1,6 @@
 // A plan that was made here and applied outside Fauxzure would act on real Azure, so it never leaves the state folder.
-import { lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
+import { randomBytes } from 'node:crypto'
+import { copyFileSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { readText } from '../files.ts'
 import { notify } from '../messages.ts'
@@ -29,8 +30,13 @@ export function savedPlanFile(states: PrivateStates, path: string): string {
 /** Leaves a note where the plan was asked for, for scripts that test, move or remove it. It replaces no other file. */
 export function leavePlanNote(states: PrivateStates, path: string): void {
   const isFree = !lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() && planNamedBy(path) !== undefined
+  // The note may be moved aside and the path used again, so it names a copy that no later plan replaces.
+  const [latest, name] = [states.planFile(path), randomBytes(8).toString('hex')]
+  const replaced = isFree && savedPlanFile(states, path)
   try {
-    writeFileSync(path, `${noteText}${basename(states.planFile(path))}\n`, { flag: isFree ? 'w' : 'wx' })
+    writeFileSync(path, `${noteText}${name}\n`, { flag: isFree ? 'w' : 'wx' })
+    copyFileSync(latest, join(dirname(latest), name))
+    if (replaced) rmSync(replaced, { force: true })
   } catch {
     // The name alone leads to the plan too.
   }
