@@ -50,7 +50,7 @@ export async function expectCleanImport(
     const { stdout } = await stack.mustRun('import', ['plan', '-state=fresh.tfstate', '-out=import.plan'], variables)
     if (stdout.includes(`${instances.length} to import, 0 to add, 0 to change, 0 to destroy`)) return
     const plan = await stack.mustRun('import', ['show', '-json', 'import.plan'])
-    const differences = pendingChanges(plan.stdout).flatMap((change) => differencesIn(change, ignore))
+    const differences = pendingChanges(JSON.parse(plan.stdout)).flatMap((change) => differencesIn(change, ignore))
     if (differences.length > 0) throw stack.failure('import', differences.join('\n'))
   } finally {
     rmSync(imports)

@@ -110,7 +110,7 @@ export class LifeCycle {
     if (run.code !== 0 || plannedCount(run.events) === 0) return findings
     const shown = await this.trial.execute(['show', '-json', planFile])
     if (shown.code !== 0) return this.judge(phase, { ...shown, events: [], requests: [], outages: [] })
-    const plan: unknown = JSON.parse(shown.stdout)
+    const plan: object = JSON.parse(shown.stdout)
     this.trial.context.secrets.add(sensitiveInPlan(plan))
     for (const change of pendingChanges(plan)) findings.push(await explainDrift(this.trial, phase, change))
     return findings

@@ -87,7 +87,7 @@ export function attributeChanges({ change }: ResourceChange): AttributeChange[] 
 }
 
 /** The changes of `terraform show -json PLAN` that would touch a resource. */
-export function pendingChanges(plan: unknown): ResourceChange[] {
+export function pendingChanges(plan: object): ResourceChange[] {
   const changes = member(plan, 'resource_changes') as ResourceChange[] | undefined
   if (!Array.isArray(changes)) throw new UserError('The plan has changes, in a form that Fauxzure cannot read.')
   return changes.filter(({ mode, change }) => mode === 'managed' && change.actions[0] !== 'no-op')
