@@ -20,12 +20,12 @@ export function keepInProgress(plan: OperationPlan, seconds: number): void {
 
 /** The oldest write that is still in progress on a resource, or on anything below it. */
 export function writeInProgress(cloud: Cloud, scopeId: string): Operation | undefined {
-  return cloud.core.operations.unfinished().find(({ resourceId = '' }) => isWithin(resourceId, scopeId))
+  return cloud.operations.unfinished().find(({ resourceId = '' }) => isWithin(resourceId, scopeId))
 }
 
 /** Where an operation can be polled, for messages that name it. */
 export function operationUrl(cloud: Cloud, request: ArmRequest, { id, resourceId = '' }: Operation): string {
   const { subscription, namespace, key } = topLevelOf(idOf(resourceId))
   const location = cloud.get(key)?.location ?? 'global'
-  return `${request.origin}/subscriptions/${subscription}/providers/${namespace}/locations/${location}/operations/${id}?api-version=${request.apiVersion}`
+  return `${request.origin}/subscriptions/${subscription}/providers/${namespace}/locations/${location}/operations/${id}?api-version=${request.apiVersion.text}`
 }

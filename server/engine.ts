@@ -1,30 +1,29 @@
-import { builtInScenarios } from '../scenarios/index.ts'
-import { Cloud, type Core } from './arm/cloud.ts'
 import { Dispatcher } from './arm/dispatch.ts'
+import { type Core, EngineCloud } from './arm/engine-cloud.ts'
 import { emulatorFailure } from './arm/errors.ts'
 import { isWithin } from './arm/ids.ts'
+import { Memories } from './arm/memories.ts'
 import { Operations } from './arm/operations.ts'
 import { Randomness } from './arm/randomness.ts'
 import { Records } from './arm/records.ts'
 import { TypeRegistry } from './arm/resource-type.ts'
-import { isValidRow } from './arm/row-checks.ts'
+import { Rules, rulesOf } from './arm/rules/rules.ts'
 import type { Handler, RouteCall, Service } from './arm/service.ts'
+import { OwnerIndexes } from './arm/store/owner-indexes.ts'
 import type { Tables } from './arm/store/state-format.ts'
-import { type Edit, Store } from './arm/store/store.ts'
-import { Rules } from './behaviours/rules.ts'
+import type { Edit, Store } from './arm/store/store.ts'
 import type { Scenario } from './behaviours/scenario.ts'
 import type { Scenarios } from './behaviours/scenarios.ts'
 import { type ScenarioOptions, scenariosAtStartUp } from './behaviours/start-up.ts'
 import { Clock } from './common/clock.ts'
 import { globMatcher } from './common/glob.ts'
 import type { Answer, HttpRequest } from './common/http.ts'
-import { GatewayWatch } from './gateway/routing/watch.ts'
 import { ChangeLog, resourceEdits } from './logs/changes.ts'
 import { MarkedSecrets } from './logs/marked-secrets.ts'
 import { OutageLog } from './logs/outages.ts'
 import { RequestLog } from './logs/requests.ts'
-import { Pipeline } from './pipeline.ts'
-import { builtInServices } from './services/index.ts'
+import { type Answerer, Pipeline } from './pipeline.ts'
+import type { Watcher, WatcherClass } from './watcher.ts'
 
 export const RESOURCE_MANAGER_ORIGIN = 'https://management.azure.com'
 
@@ -42,6 +41,7 @@ export interface EngineOptions extends ScenarioOptions {
 export interface EngineParts {
   readonly services: readonly Service[]
   readonly scenarios: readonly Scenario[]
+  readonly watchers?: readonly WatcherClass[]
 }
 
 async function refuseLink(url: string): Promise<never> {
@@ -54,17 +54,17 @@ async function refuseLink(url: string): Promise<never> {
 /** The whole emulator but its port: requests go in, and answers come out. */
 export class Engine {
   /** For reading and writing outside a request. No scenario sees what it does. */
-  readonly cloud: Cloud
+  readonly cloud: EngineCloud
   readonly clock: Clock
   readonly rules: Rules
   readonly scenarios: Scenarios
-  readonly requests = new RequestLog()
+  readonly requests: RequestLog
   readonly changes: ChangeLog
   readonly outages = new OutageLog()
   readonly secrets: MarkedSecrets
-  readonly gateways: GatewayWatch
   private readonly pipeline: Pipeline
-  private readonly resourceManager: Handler<RouteCall>
+  private readonly dispatcher: Dispatcher
+  private readonly watchers: readonly Watcher[]
   private readonly dataPlanes: { matches(host: string): boolean; handle: Handler<RouteCall> }[]
   private readonly onFault: (error: unknown) => void
   private atStartUp: Tables
@@ -72,23 +72,26 @@ export class Engine {
   constructor(
     private readonly store: Store,
     options: EngineOptions,
-    { services, scenarios }: EngineParts,
+    { services, scenarios, watchers = [] }: EngineParts,
   ) {
     const types = new TypeRegistry(services)
     const randomness = new Randomness(store, options.seed)
     this.onFault = options.onFault ?? console.error
     this.clock = options.clock ?? new Clock()
-    this.rules = new Rules(options.disabledRules)
+    this.rules = new Rules(rulesOf(services), options.disabledRules)
+    this.requests = new RequestLog(this.clock)
     this.changes = new ChangeLog(types)
     this.secrets = new MarkedSecrets(store)
     this.scenarios = scenariosAtStartUp(scenarios, options, store)
-    this.cloud = new Cloud({
+    this.cloud = new EngineCloud({
       store,
       types,
       services,
       records: new Records(store, types),
       operations: new Operations(store, this.clock, randomness),
       randomness,
+      memories: new Memories(),
+      owners: new OwnerIndexes(store),
       rules: this.rules,
       clock: this.clock,
       send: this.send.bind(this),
@@ -96,9 +99,7 @@ export class Engine {
         (await this.heldContent(url)) ?? (options.fetchLink ?? refuseLink)(url),
     })
     this.pipeline = new Pipeline(this.cloud.core, this.scenarios, this.requests, this.onFault)
-    const dispatcher = new Dispatcher(services)
-    this.resourceManager = ({ cloud, request }: RouteCall): Answer | Promise<Answer> =>
-      dispatcher.dispatch(cloud, request)
+    this.dispatcher = new Dispatcher(services)
     this.dataPlanes = services
       .flatMap((service) => service.dataPlanes ?? [])
       .flatMap(({ hosts, handle }) => hosts.map((host) => ({ host, matches: globMatcher(host), handle })))
@@ -106,14 +107,14 @@ export class Engine {
 
     this.atStartUp = store.capture()
     this.followStoredClock()
-    this.gateways = new GatewayWatch(this.cloud, this.outages)
+    this.watchers = watchers.map((Kind) => new Kind(this.cloud, this.outages))
     store.onCommit((edits) => this.followCommit(edits))
     for (const service of services) service.resume?.(this.cloud)
   }
 
   /** Answers a Resource Manager request. Never rejects. */
   handle(request: HttpRequest): Promise<Answer> {
-    return this.pipeline.run(request, 'management', this.resourceManager)
+    return this.pipeline.run(request, 'management', (cloud, parsed) => this.dispatcher.dispatch(cloud, parsed))
   }
 
   /** `handle`, for a JSON body that is not yet bytes. */
@@ -131,9 +132,16 @@ export class Engine {
   dataPlaneFor(host: string): ((request: HttpRequest) => Promise<Answer>) | undefined {
     const plane = this.dataPlanes.find(({ matches }) => matches(host))
     if (!plane) return undefined
-    const inTransaction = (call: RouteCall): Answer | Promise<Answer> =>
-      call.cloud.transaction(() => plane.handle(call))
+    const inTransaction: Answerer = (cloud, request) =>
+      cloud.transaction(() => plane.handle({ cloud, request, params: {} }))
     return (request: HttpRequest): Promise<Answer> => this.pipeline.run(request, 'data', inTransaction)
+  }
+
+  /** The one that was made from a class among the engine's parts. */
+  watcher<Kind extends Watcher>(Class: WatcherClass<Kind>): Kind {
+    const found = this.watchers.find((watcher): watcher is Kind => watcher instanceof Class)
+    if (!found) throw new Error(`This engine has no ${Class.name}`)
+    return found
   }
 
   /** Moves time forward for good: the stored state remembers it. */
@@ -149,13 +157,16 @@ export class Engine {
 
   /** Returns state, scenarios, logs and the clock to how they were at start-up, or only those of one subscription. */
   async reset(subscription?: string): Promise<void> {
-    this.store.restore(this.atStartUp, (key) => !subscription || isWithin(key, `/subscriptions/${subscription}`))
+    const isInScope = (key: string): boolean => !subscription || isWithin(key, `/subscriptions/${subscription}`)
+    this.store.restore(this.atStartUp, isInScope)
     this.scenarios.reset(subscription)
     this.requests.clear(subscription)
     this.changes.clear(subscription)
     this.outages.clear(subscription)
     if (!subscription) this.secrets.forgetUnstored()
-    this.gateways.reset(subscription)
+    const { memories } = this.cloud.core
+    for (const owner of memories.owners().filter(isInScope)) memories.forget(owner)
+    for (const watcher of this.watchers) watcher.reset(isInScope)
     this.followStoredClock()
     await this.store.flush()
   }
@@ -169,8 +180,9 @@ export class Engine {
     const [resources, timeMs] = [resourceEdits(edits), this.clock.now()]
     const { sequence: request, correlation } = this.pipeline.current ?? {}
     this.changes.record(resources, timeMs, request)
+    for (const { id } of resources) if (!this.cloud.get(id.key)) this.cloud.core.memories.forget(id.key)
     try {
-      this.gateways.onCommit({ edits, resources, timeMs, request, correlation })
+      for (const watcher of this.watchers) watcher.onCommit({ edits, resources, timeMs, request, correlation })
     } catch (error) {
       // The write stands, so it must not be answered as failed.
       this.onFault(error)
@@ -188,19 +200,5 @@ export class Engine {
   private followStoredClock(): void {
     const stored = this.store.table<number>('clock').get('advancedMs') ?? 0
     this.clock.advance(stored - this.clock.advancedMs)
-  }
-}
-
-/** Throws a `UserError` for a wrong option, and for state that is locked, damaged or too new. */
-export function createEngine(
-  options: EngineOptions = {},
-  parts: EngineParts = { services: builtInServices, scenarios: builtInScenarios },
-): Engine {
-  const store = new Store(options.stateDir, isValidRow)
-  try {
-    return new Engine(store, options, parts)
-  } catch (error) {
-    void store.close()
-    throw error
   }
 }

@@ -1,23 +1,26 @@
-import { Cloud, type Core } from './arm/cloud.ts'
 import { RESOURCE_MANAGER_CONVENTIONS } from './arm/conventions.ts'
-import { ArmError, emulatorFailure, gatewayError, invalidContent } from './arm/errors.ts'
+import { type Core, EngineCloud } from './arm/engine-cloud.ts'
+import { ArmError, emulatorFailure, invalidContent, resourceManagerError } from './arm/errors.ts'
+import { Notes } from './arm/exchange.ts'
 import { operationEnd } from './arm/polling.ts'
 import { ArmRequest } from './arm/request.ts'
-import type { Handler, RouteCall } from './arm/service.ts'
 import { StoreFailure } from './arm/store/state-folder.ts'
 import { Interception } from './behaviours/interception.ts'
 import type { Scenarios } from './behaviours/scenarios.ts'
 import { ClockStopped } from './common/clock.ts'
 import { HeapTooSmall } from './common/heap.ts'
 import { type Answer, answer, type HttpRequest, headerText } from './common/http.ts'
-import { MAX_LOGGED_BODY_BYTES, type RequestLog } from './logs/requests.ts'
+import { MAX_LOGGED_BODY_BYTES, type OpenEntry, type RequestLog } from './logs/requests.ts'
+
+/** Resource Manager, or a service's own host. */
+export type Answerer = (cloud: EngineCloud, request: ArmRequest) => Answer | Promise<Answer>
 
 /** What is known of a request as it goes through. Only `http` is there if it could not be parsed. */
 interface Passage {
   readonly http: HttpRequest
-  readonly sequence: number
-  readonly startedAt: number
-  cloud?: Cloud
+  readonly entry: OpenEntry
+  readonly notes: Notes
+  cloud?: EngineCloud
   interception?: Interception
   failure?: ArmError
 }
@@ -34,8 +37,8 @@ export class Pipeline {
     private readonly onFault: (error: unknown) => void,
   ) {}
 
-  async run(http: HttpRequest, plane: ArmRequest['plane'], handler: Handler<RouteCall>): Promise<Answer> {
-    const passage: Passage = { http, sequence: this.requests.nextSequence(), startedAt: performance.now() }
+  async run(http: HttpRequest, plane: ArmRequest['plane'], handler: Answerer): Promise<Answer> {
+    const passage: Passage = { http, entry: this.requests.open(), notes: new Notes() }
     const { store } = this.core
     const version = store.version
     let result: Answer
@@ -45,7 +48,7 @@ export class Pipeline {
       result = this.refusal(passage, error)
     }
     try {
-      passage.interception?.onAnswer(result)
+      if (passage.cloud) passage.interception?.onAnswer(result, passage.cloud)
     } catch (error) {
       result = this.refusal(passage, error)
     }
@@ -55,32 +58,33 @@ export class Pipeline {
         result = this.refusal(passage, error)
       })
     }
-    const { cloud, interception } = passage
+    const { notes, interception } = passage
     if (interception?.fired.length) result.headers['x-fauxzure-scenario'] = interception.fired.join(', ')
-    if (cloud?.notModelled.length) result.headers['x-fauxzure-not-modelled'] = headerText(cloud.notModelled.join(', '))
+    if (notes.notModelled.size > 0)
+      result.headers['x-fauxzure-not-modelled'] = headerText([...notes.notModelled].join(', '))
     this.log(passage, result)
     return result
   }
 
-  private async answer(passage: Passage, plane: ArmRequest['plane'], handler: Handler<RouteCall>): Promise<Answer> {
+  private async answer(passage: Passage, plane: ArmRequest['plane'], handler: Answerer): Promise<Answer> {
     const { core } = this
-    const outside = new Cloud(core)
+    const outside = new EngineCloud(core)
     core.operations.settleDue(outside)
     const request = new ArmRequest(passage.http, plane, (path) => outside.storedPath(path))
-    const cloud = new Cloud(core, request)
-    const interception = new Interception(this.scenarios, cloud, request)
-    cloud.interceptor = interception
-    cloud.attribute = <Result>(work: () => Result): Result => this.attributed(passage, work)
+    const { notes } = passage
+    const interception = new Interception(this.scenarios, request)
+    const attribute = <Result>(work: () => Result): Result => this.attributed(passage, work)
+    const cloud = new EngineCloud(core, { request, notes, interceptor: interception, attribute })
     passage.cloud = cloud
     passage.interception = interception
-    const intercepted = await interception.onRequest()
+    const intercepted = await interception.onRequest(cloud)
     if (intercepted) return intercepted
-    const result = await this.attributed(passage, () => handler({ cloud, request, params: {} }))
-    if (cloud.awaitedOperation) await operationEnd(cloud, cloud.awaitedOperation)
+    const result = await attribute(() => handler(cloud, request))
+    if (notes.awaitedOperation) await operationEnd(cloud, notes.awaitedOperation)
     return result
   }
 
-  private attributed<Result>({ sequence, http }: Passage, work: () => Result): Result {
+  private attributed<Result>({ entry: { sequence }, http }: Passage, work: () => Result): Result {
     const outer = this.current
     this.current = { sequence, correlation: http.headers['x-ms-correlation-request-id']?.toString() }
     try {
@@ -93,7 +97,7 @@ export class Pipeline {
   private refusal(passage: Passage, thrown: unknown): Answer {
     const error = this.toArmError(thrown)
     const request = passage.cloud?.request
-    const type = error.extras.fromGateway ? undefined : request?.type
+    const type = error.extras.fromResourceManager ? undefined : request?.type
     const { envelope } = type ? this.core.types.get(type).conventions : RESOURCE_MANAGER_CONVENTIONS
     passage.failure = error
     const headers = { ...error.extras.headers, ...(error.extras.rule && { 'x-fauxzure-rule': error.extras.rule }) }
@@ -107,9 +111,9 @@ export class Pipeline {
   private toArmError(thrown: unknown): ArmError {
     if (thrown instanceof ArmError) return thrown
     // This one is for retrying: a restarted emulator goes on with the operation.
-    if (thrown instanceof ClockStopped) return gatewayError(503, 'ServiceUnavailable', thrown.message)
+    if (thrown instanceof ClockStopped) return resourceManagerError(503, 'ServiceUnavailable', thrown.message)
     if (thrown instanceof StoreFailure) return emulatorFailure('FauxzureStoreFailed', thrown.message)
-    if (thrown instanceof HeapTooSmall) return gatewayError(413, 'RequestEntityTooLarge', thrown.message)
+    if (thrown instanceof HeapTooSmall) return resourceManagerError(413, 'RequestEntityTooLarge', thrown.message)
     // JSON with a field named `toString` is valid, and is the only value that cannot be turned into text.
     if (thrown instanceof TypeError && thrown.message.startsWith('Cannot convert object to primitive'))
       return invalidContent('An object stands where text is expected')
@@ -120,25 +124,21 @@ export class Pipeline {
     )
   }
 
-  private log({ http, sequence, startedAt, cloud, interception, failure }: Passage, result: Answer): void {
+  private log({ http, entry, notes, cloud, interception, failure }: Passage, result: Answer): void {
     const request = cloud?.request
     const type = request?.type
     const isWrite = (http.method === 'PUT' || http.method === 'PATCH') && request?.plane === 'management'
     const keepsBody = isWrite && request.hasParsedBody && (http.body?.length ?? 0) <= MAX_LOGGED_BODY_BYTES
-    this.requests.add({
-      sequence,
-      timeMs: this.core.clock.now(),
+    entry.close({
       method: http.method,
       url: http.origin + http.url,
       status: result.drop ? 0 : result.status,
-      durationMs: Math.round((performance.now() - startedAt) * 100) / 100,
-      subscription: request?.id?.subscription,
-      resourceId: request?.id?.id,
+      id: request?.id,
       type,
-      scenarios: interception?.fired ?? [],
-      failure: failure ?? cloud?.asyncRefusal,
-      assumed: cloud?.assumed.length ? cloud.assumed : undefined,
-      notModelled: cloud?.notModelled.length ? cloud.notModelled : undefined,
+      scenarios: interception?.fired,
+      failure: failure ?? notes.laterFailure,
+      assumed: notes.assumed,
+      notModelled: notes.notModelled,
       sentText: keepsBody ? http.body?.toString() : undefined,
       secretPaths: keepsBody && type ? this.core.types.get(type).secrets : undefined,
     })

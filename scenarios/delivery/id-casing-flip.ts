@@ -32,7 +32,7 @@ function flipIds(value: unknown, flip: (id: string) => string): unknown {
 
 /** An inline child is healed with the resource that holds it. */
 function writtenAs(cloud: Cloud, id: ResourceId): ResourceId {
-  return id.parent && cloud.core.types.get(id.type).inParent ? writtenAs(cloud, id.parent) : id
+  return id.parent && cloud.type(id.type).inParent ? writtenAs(cloud, id.parent) : id
 }
 
 export const idCasingFlip = defineScenario<Params>({

@@ -1,6 +1,6 @@
 import type { OperationPlan } from '../../server/arm/operations.ts'
 import { pollingHeaders } from '../../server/arm/polling.ts'
-import { providerFile } from '../../server/behaviours/evidence.ts'
+import { providerFile } from '../../server/arm/rules/evidence.ts'
 import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { PRIVATE_DNS_LINK } from '../../server/services/network/dns/private-links.ts'
@@ -29,7 +29,7 @@ export const dnsLinkOutlivesDelete = defineScenario<{ seconds: number }>({
   // The delete goes on in the background, and the client is sent to an operation that has succeeded.
   onAnswer(answer: Answer, { cloud, request, fire }: Context): void {
     const { id } = request
-    const isUnderWay = id && answer.status === 202 && cloud.core.operations.unfinishedOn(id.id)?.error === undefined
+    const isUnderWay = id && answer.status === 202 && cloud.operations.unfinishedOn(id.id)?.error === undefined
     if (request.method !== 'DELETE' || !isUnderWay || !fire()) return
     const finished: OperationPlan = {
       id,
@@ -40,6 +40,6 @@ export const dnsLinkOutlivesDelete = defineScenario<{ seconds: number }>({
       durationMs: 0,
       sendsRetryAfter: true,
     }
-    Object.assign(answer.headers, pollingHeaders(request, finished, cloud.core.operations.start(finished)))
+    Object.assign(answer.headers, pollingHeaders(request, finished, cloud.operations.start(finished)))
   },
 })

@@ -1,4 +1,4 @@
-import { gatewayError } from '../../server/arm/errors.ts'
+import { resourceManagerError } from '../../server/arm/errors.ts'
 import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { GENERAL_FAULT } from './facts.ts'
 
@@ -12,6 +12,6 @@ export const expiredToken = defineScenario({
     if (request.plane !== 'management' || !fire()) return
     const expiry = new Date(cloud.clock.now() - 60_000).toISOString()
     const message = `The access token expiry UTC time '${expiry}' is earlier than current UTC time '${cloud.clock.isoNow()}'.`
-    throw gatewayError(401, 'ExpiredAuthenticationToken', message)
+    throw resourceManagerError(401, 'ExpiredAuthenticationToken', message)
   },
 })

@@ -2,7 +2,7 @@ import type { Cloud } from '../../server/arm/cloud.ts'
 import { ArmError } from '../../server/arm/errors.ts'
 import { idOf, same, topLevelOf } from '../../server/arm/ids.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { providerFile } from '../../server/behaviours/evidence.ts'
+import { providerFile } from '../../server/arm/rules/evidence.ts'
 import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { usersOf } from '../../server/services/network/hybrid/firewall/ip-groups.ts'
 import {
@@ -31,7 +31,7 @@ function updateGroup(plan: OperationPlan, { cloud, params, fire }: Context): voi
   const own = firewallsOfGroup(cloud, plan.id.key)
   if (plan.action !== 'update' || own.length === 0) return
   keepInProgress(plan, params.seconds)
-  const busy = cloud.core.operations
+  const busy = cloud.operations
     .unfinished()
     .flatMap(({ resourceId }) =>
       resourceId && same(idOf(resourceId).type, IP_GROUP) ? firewallsOfGroup(cloud, resourceId) : [],

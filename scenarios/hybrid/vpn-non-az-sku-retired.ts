@@ -1,6 +1,6 @@
 import { ArmError } from '../../server/arm/errors.ts'
+import { azureDocs } from '../../server/arm/rules/evidence.ts'
 import type { Write } from '../../server/arm/service.ts'
-import { azureDocs } from '../../server/behaviours/evidence.ts'
 import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { valueAt } from '../../server/common/json.ts'
 import { NETWORK_GATEWAY } from '../../server/services/network/hybrid/type-names.ts'

@@ -28,6 +28,6 @@ export const canceledAndSuperseded = defineScenario<OverlapParameters>({
     const later = `${operationName({ resourceId: plan.id.id, action: plan.action })} (${stableGuid(earlier.id)})`
     const message = `Operation ${operationName(earlier)} (${earlier.id}) was canceled and superseded by operation ${later}.`
     const details = [{ code: 'CanceledAndSupersededDueToAnotherOperation', message }]
-    cloud.core.operations.finish(earlier.id, new ArmError(409, 'Canceled', 'Operation was canceled.', { details }))
+    cloud.operations.finish(earlier.id, new ArmError(409, 'Canceled', 'Operation was canceled.', { details }))
   },
 })

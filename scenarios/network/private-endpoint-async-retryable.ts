@@ -16,9 +16,7 @@ function errorFor(cloud: Cloud, { id, resource }: OperationPlan): ArmError | und
   const targetId = targetOf(cloud, id.key) ?? ''
   const isTargetBusy =
     firstBusy(cloud, [targetId]) ??
-    cloud.core.operations
-      .unfinished()
-      .some((other) => !other.error && same(targetOf(cloud, other.resourceId), targetId))
+    cloud.operations.unfinished().some((other) => !other.error && same(targetOf(cloud, other.resourceId), targetId))
   if (isTargetBusy && /\/storageAccounts\//i.test(targetId)) {
     const message = 'An operation is currently performing on this storage account that requires exclusive access.'
     return new ArmError(409, 'StorageAccountOperationInProgress', message)

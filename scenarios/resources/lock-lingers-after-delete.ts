@@ -1,4 +1,4 @@
-import { gatewayError } from '../../server/arm/errors.ts'
+import { resourceManagerError } from '../../server/arm/errors.ts'
 import type { ResourceId } from '../../server/arm/ids.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
 import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
@@ -36,6 +36,6 @@ export const lockLingersAfterDelete = defineScenario<Params>({
     while (scope && (recall<number>(scope.id) ?? 0) <= cloud.clock.now()) scope = scope.parent
     if (!scope || !fire()) return
     const message = `The scope '${id?.id}' cannot perform delete operation because following scope(s) are locked: '${scope.id}'. Please remove the lock and try again.`
-    throw gatewayError(409, 'ScopeLocked', message)
+    throw resourceManagerError(409, 'ScopeLocked', message)
   },
 })

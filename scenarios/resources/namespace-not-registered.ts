@@ -1,4 +1,4 @@
-import { gatewayError } from '../../server/arm/errors.ts'
+import { resourceManagerError } from '../../server/arm/errors.ts'
 import { itemsIn } from '../../server/behaviours/answers.ts'
 import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { globMatcher } from '../../server/common/glob.ts'
@@ -40,7 +40,7 @@ export const namespaceNotRegistered = defineScenario<Params>({
     if (method === 'POST' && segments.length === 5 && segments[4]?.toLowerCase() === 'register')
       context.remember(keyOf(context, segments[3]), true)
     if (method !== 'PUT' || !id?.subscription || !isUnregistered(context, id.namespace) || !context.fire()) return
-    throw gatewayError(
+    throw resourceManagerError(
       409,
       'MissingSubscriptionRegistration',
       `The subscription is not registered to use namespace '${id.namespace}'.`,

@@ -1,4 +1,4 @@
-import { gatewayError } from '../../server/arm/errors.ts'
+import { resourceManagerError } from '../../server/arm/errors.ts'
 import type { Write } from '../../server/arm/service.ts'
 import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { valueAt } from '../../server/common/json.ts'
@@ -36,7 +36,7 @@ export const policyDeniesRequest = defineScenario<Params>({
     const identifiers = JSON.stringify([
       { policyAssignment: { name: params.policy }, policyDefinition: { name: params.policy } },
     ])
-    throw gatewayError(
+    throw resourceManagerError(
       403,
       'RequestDisallowedByPolicy',
       `Resource '${resource.name}' was disallowed by policy. Policy identifiers: '${identifiers}'.`,

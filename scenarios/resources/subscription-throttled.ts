@@ -45,7 +45,7 @@ export const subscriptionThrottled = defineScenario<Params>({
     const kind = request.isRead ? 'read' : 'write'
     const message = `Number of '${kind}' requests for subscription '${subscription}' exceeded the limit. Please try again after '${seconds}' seconds.`
     throw new ArmError(429, 'SubscriptionRequestsThrottled', message, {
-      fromGateway: true,
+      fromResourceManager: true,
       headers: { 'retry-after': String(seconds) },
     })
   },

@@ -1,7 +1,7 @@
 import { resourceNotFound } from '../../server/arm/errors.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
+import { providerFile } from '../../server/arm/rules/evidence.ts'
 import type { Write } from '../../server/arm/service.ts'
-import { providerFile } from '../../server/behaviours/evidence.ts'
 import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { CERTIFICATE } from '../../server/services/web/conventions.ts'
 
@@ -19,7 +19,7 @@ export const managedCertificateDropsTags = defineScenario<{ seconds: number }>({
   parameters: { seconds: { default: 0, description: 'How long the new certificate answers 404' } },
 
   onRequest({ cloud, request: { id, isRead }, fire }: Context): undefined {
-    if (id && isRead && cloud.core.operations.unfinishedOn(id.id)?.action === 'create' && fire()) {
+    if (id && isRead && cloud.operations.unfinishedOn(id.id)?.action === 'create' && fire()) {
       throw resourceNotFound(id)
     }
   },

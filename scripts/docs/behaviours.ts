@@ -1,5 +1,5 @@
-import type { NamedBehaviour } from '../../server/behaviours/behaviour.ts'
-import type { Rule } from '../../server/behaviours/rules.ts'
+import type { KnownFact } from '../../server/arm/rules/known-fact.ts'
+import type { ListedRule } from '../../server/arm/rules/rules.ts'
 import type { Scenario } from '../../server/behaviours/scenario.ts'
 import { code, groupBy, links, page, plain, table } from './markdown.ts'
 
@@ -13,11 +13,11 @@ const BASES = table(
   ],
 )
 
-function namespaceOf({ types: [first = '*'] }: NamedBehaviour): string {
+function namespaceOf({ types: [first = '*'] }: KnownFact): string {
   return first.startsWith('*') ? 'Any type' : first.replace(/\/.*/, '')
 }
 
-function byName<Item extends NamedBehaviour>(items: readonly Item[]): Item[] {
+function byName<Item extends KnownFact>(items: readonly Item[]): Item[] {
   return items.toSorted((first, second) => (first.name < second.name ? -1 : 1))
 }
 
@@ -52,8 +52,8 @@ export function scenarioPage(scenarios: readonly Scenario[]): string {
   )
 }
 
-export function refusalPage(rules: readonly Rule[]): string {
-  const row = (rule: Rule): string[] => [
+export function refusalPage(rules: readonly ListedRule[]): string {
+  const row = (rule: ListedRule): string[] => [
     code(rule.name),
     plain([rule.summary, rule.wayOut ?? ''].join(' ').trim()),
     `${rule.status} ${code(rule.code)}`,

@@ -2,6 +2,8 @@ import type { Cloud } from './cloud.ts'
 import { ArmError, errorBody, invalidContent, resourceNotFound } from './errors.ts'
 import type { ResourceId } from './ids.ts'
 import type { Reference } from './references.ts'
+import type { Kind, Message } from './rules/constraint.ts'
+import type { Rule } from './rules/rule.ts'
 
 export type Action = 'create' | 'update' | 'patch' | 'remove'
 
@@ -25,6 +27,10 @@ export interface Conventions {
   preconditionFailed(id: ResourceId, header: 'if-match' | 'if-none-match'): ArmError
   /** Refuses a reference to something that is missing from a group which the emulator holds. */
   missingReference?(reference: Reference, cloud: Cloud): void
+  /** For each kind of constraint, the rule that a type's own constraints go by, and the words of any that has none. */
+  readonly refusals?: Partial<Record<Kind, { readonly rule?: Rule; readonly message: Message }>>
+  /** Whether a reference keeps its target in use. `own` is the constraint's choice, where it makes one. */
+  holds?(reference: Reference, own: ((reference: Reference) => boolean) | undefined): boolean
   /** How a version is written as an ETag, and whether bodies carry it as well as the header. */
   readonly etag: { format(version: string): string; readonly inBody: boolean } | undefined
   /** Statuses of success, where they differ from what the catalogue implies. */

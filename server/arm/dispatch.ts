@@ -1,7 +1,7 @@
 import { type Answer, answer } from '../common/http.ts'
 import type { JsonObject } from '../common/json.ts'
-import type { Cloud } from './cloud.ts'
-import { gatewayError, notImplemented } from './errors.ts'
+import type { EngineCloud } from './engine-cloud.ts'
+import { notImplemented, resourceManagerError } from './errors.ts'
 import { requireResource } from './existence.ts'
 import { type ResourceId, SUBSCRIPTION } from './ids.ts'
 import { listCollection } from './lists.ts'
@@ -11,7 +11,7 @@ import type { ArmRequest } from './request.ts'
 import type { Call, Handler, Resource, RouteCall, Service } from './service.ts'
 import { Verbs } from './verbs.ts'
 
-function standardAnswer(cloud: Cloud, request: ArmRequest, body?: JsonObject): Answer {
+function standardAnswer(cloud: EngineCloud, request: ArmRequest, body?: JsonObject): Answer {
   const { id, collection, method } = request
   const unsupported = (): Error => notImplemented(`${method} ${collection?.type ?? id?.type ?? request.path}`)
   if (collection) {
@@ -24,7 +24,7 @@ function standardAnswer(cloud: Cloud, request: ArmRequest, body?: JsonObject): A
   if (verb !== 'GET' && verb !== 'PUT' && verb !== 'PATCH' && verb !== 'DELETE') throw unsupported()
   const type = cloud.core.types.get(id.type)
   if (!type.supports(verb)) throw unsupported()
-  if (!type.isModelled && cloud.get(id.key)) cloud.notModelled.push(type.name)
+  if (!type.isModelled && cloud.get(id.key)) cloud.exchange?.notes.notModelled.add(type.name)
 
   const verbs = new Verbs(cloud, request, id)
   if (verb === 'DELETE') return verbs.remove()
@@ -33,7 +33,7 @@ function standardAnswer(cloud: Cloud, request: ArmRequest, body?: JsonObject): A
   return verbs.read()
 }
 
-function createCall(cloud: Cloud, request: ArmRequest, id: ResourceId, params: Record<string, string>): Call {
+function createCall(cloud: EngineCloud, request: ArmRequest, id: ResourceId, params: Record<string, string>): Call {
   return {
     cloud,
     request,
@@ -43,6 +43,7 @@ function createCall(cloud: Cloud, request: ArmRequest, id: ResourceId, params: R
       return requireResource(cloud, id)
     },
     standard: (body?: JsonObject): Answer => standardAnswer(cloud, request, body),
+    patch: (body: JsonObject): Answer => new Verbs(cloud, request, id).write('PATCH', body),
     accepted: (result?: object | string): Answer => new Verbs(cloud, request, id).accepted(result),
   }
 }
@@ -57,10 +58,10 @@ export class Dispatcher {
     for (const service of services) this.routes.addAll(service.routes)
   }
 
-  dispatch(cloud: Cloud, request: ArmRequest): Answer | Promise<Answer> {
-    if (!request.apiVersion) {
+  dispatch(cloud: EngineCloud, request: ArmRequest): Answer | Promise<Answer> {
+    if (!request.apiVersion.text) {
       const message = 'The api-version query parameter (?api-version=) is required for all requests.'
-      throw gatewayError(400, 'MissingApiVersionParameter', message)
+      throw resourceManagerError(400, 'MissingApiVersionParameter', message)
     }
     const operationId = polledOperation(request)
     if (operationId !== undefined) return answerPoll(cloud, request, operationId)
@@ -72,7 +73,7 @@ export class Dispatcher {
     })
   }
 
-  private callEndpoint(cloud: Cloud, request: ArmRequest): Answer | Promise<Answer> | undefined {
+  private callEndpoint(cloud: EngineCloud, request: ArmRequest): Answer | Promise<Answer> | undefined {
     for (let id = request.id; id && id.type !== SUBSCRIPTION; id = id.parent) {
       const below = request.segments.slice(id.length)
       const endpoint = cloud.core.types.get(id.type).endpoints.find(request.method, below)

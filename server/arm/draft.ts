@@ -12,7 +12,7 @@ export function canonicalId(cloud: Cloud, id: ResourceId): string {
   if (stored) return stored.id
   if (id.type === SUBSCRIPTION) return id.id
   const parent = id.parent ? canonicalId(cloud, id.parent) : ''
-  const type = cloud.core.types.get(id.type).name
+  const type = cloud.type(id.type).name
   return `${parent}/${id.isChild || id.type === RESOURCE_GROUP ? lastSegment(type) : `providers/${type}`}/${id.name}`
 }
 

@@ -12,7 +12,7 @@ export interface ErrorExtras {
   /** The whole body of the answer, for a data plane whose errors have a format of their own. */
   readonly body?: string | object
   /** Resource Manager itself answers, in its own envelope, before the service is reached. */
-  readonly fromGateway?: boolean
+  readonly fromResourceManager?: boolean
   /** Azure accepts the request, and the error arrives through the long-running operation. */
   readonly async?: boolean
   /** The name of the rule that refused. */
@@ -45,12 +45,15 @@ export function wholeMessage({ message, extras }: ArmError): string {
   return [message, ...(extras.details ?? []).map((detail) => detail.message)].join(' ')
 }
 
-export function gatewayError(status: number, code: string, message: string): ArmError {
-  return new ArmError(status, code, message, { fromGateway: true, headers: { 'x-ms-failure-cause': 'gateway' } })
+export function resourceManagerError(status: number, code: string, message: string): ArmError {
+  return new ArmError(status, code, message, {
+    fromResourceManager: true,
+    headers: { 'x-ms-failure-cause': 'gateway' },
+  })
 }
 
 export function groupNotFound(name: string): ArmError {
-  return gatewayError(404, 'ResourceGroupNotFound', `Resource group '${name}' could not be found.`)
+  return resourceManagerError(404, 'ResourceGroupNotFound', `Resource group '${name}' could not be found.`)
 }
 
 /** The ID from its namespace on, as Resource Manager's messages print it. */
@@ -60,28 +63,28 @@ export function shortName(id: ResourceId): string {
 
 export function resourceNotFound(id: ResourceId): ArmError {
   const message = `The Resource '${shortName(id)}' under resource group '${id.group?.name ?? '<null>'}' was not found. For more details please go to https://aka.ms/ARMResourceNotFoundFix`
-  return gatewayError(404, 'ResourceNotFound', message)
+  return resourceManagerError(404, 'ResourceNotFound', message)
 }
 
 export function parentNotFound(child: ResourceId, action: 'read' | 'write' | 'delete'): ArmError {
   const type = child.type.slice(child.namespace.length + 1)
   const message = `Failed to perform '${action}' on resource(s) of type '${type}', because the parent resource '${child.parent?.id}' could not be found.`
-  return gatewayError(404, 'ParentResourceNotFound', message)
+  return resourceManagerError(404, 'ParentResourceNotFound', message)
 }
 
 export function invalidContent(reason: string): ArmError {
   const message = `The request content was invalid and could not be deserialized: '${reason}'.`
-  return gatewayError(400, 'InvalidRequestContent', message)
+  return resourceManagerError(400, 'InvalidRequestContent', message)
 }
 
 export const NOT_IMPLEMENTED = 'FauxzureNotImplemented'
 
 /** For what Azure has and Fauxzure lacks. 501 is the one server error that clients do not retry. */
 export function notImplemented(what: string): ArmError {
-  return new ArmError(501, NOT_IMPLEMENTED, `Fauxzure does not implement ${what}.`, { fromGateway: true })
+  return new ArmError(501, NOT_IMPLEMENTED, `Fauxzure does not implement ${what}.`, { fromResourceManager: true })
 }
 
 /** For the emulator's own failures. A 5xx would be retried until the timeout, and look like a hang. */
 export function emulatorFailure(code: string, message: string): ArmError {
-  return new ArmError(422, code, maskText(message), { fromGateway: true })
+  return new ArmError(422, code, maskText(message), { fromResourceManager: true })
 }

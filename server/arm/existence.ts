@@ -8,7 +8,7 @@ type Access = 'read' | 'write' | 'delete'
 /** Azure's 404 for a resource that is missing itself, while all above it exists. */
 export function notFound(cloud: Cloud, id: ResourceId): ArmError {
   if (id.type === RESOURCE_GROUP) return groupNotFound(id.name)
-  const { conventions } = cloud.core.types.get(id.type)
+  const { conventions } = cloud.type(id.type)
   if (conventions.notFound) return conventions.notFound(id)
   return id.isChild || id.parent !== id.group ? conventions.childNotFound(id) : resourceNotFound(id)
 }
@@ -19,7 +19,7 @@ function isOnOutsideScope(cloud: Cloud, id: ResourceId, scope: ResourceId, acces
   // A child that was never written is missing in Azure's words, whatever is assumed of its parent.
   if (id.isChild && access !== 'write' && !cloud.get(id.key)) return false
   if (!id.group) return !id.isChild
-  return cloud.core.types.get(id.type).conventions.assumesScope === true && !cloud.get(id.group.key)
+  return cloud.type(id.type).conventions.assumesScope === true && !cloud.get(id.group.key)
 }
 
 /** Throws Azure's 404 for the outermost thing above `id` that is missing. */
@@ -30,17 +30,17 @@ export function requireAncestors(cloud: Cloud, id: ResourceId, access: Access): 
     return
   }
   const isGroupMissing = group && group !== id && !cloud.get(group.key)
-  if (isGroupMissing && !cloud.core.types.get(id.type).conventions.hidesMissingGroup) throw groupNotFound(group.name)
+  if (isGroupMissing && !cloud.type(id.type).conventions.hidesMissingGroup) throw groupNotFound(group.name)
   if (!parent || parent === group || parent.type === SUBSCRIPTION || cloud.get(parent.key)) return
   const topLevel = topLevelOf(parent)
   if (topLevel.type === SUBSCRIPTION || topLevel.type === RESOURCE_GROUP) return
   if (!cloud.get(topLevel.key)) {
     // Outside a group stand things that always exist, such as a namespace's `locations/westus`.
-    if (!group && !cloud.core.types.get(topLevel.type).isModelled) return
-    throw cloud.core.types.get(id.type).conventions.topLevelNotFound(topLevel, id, access)
+    if (!group && !cloud.type(topLevel.type).isModelled) return
+    throw cloud.type(id.type).conventions.topLevelNotFound(topLevel, id, access)
   }
   // Azure has implicit children, such as `blobServices/default`, of which only a modelled type can tell.
-  if (id.isChild && cloud.core.types.get(parent.type).isModelled) requireResource(cloud, parent, access)
+  if (id.isChild && cloud.type(parent.type).isModelled) requireResource(cloud, parent, access)
 }
 
 /** The stored resource, or Azure's 404. */

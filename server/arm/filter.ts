@@ -1,5 +1,5 @@
 import { fieldOf, isObject, type Json, type JsonObject } from '../common/json.ts'
-import { type ArmError, gatewayError } from './errors.ts'
+import { type ArmError, resourceManagerError } from './errors.ts'
 import { parseId } from './ids.ts'
 
 type Term = (item: JsonObject) => Json | undefined
@@ -95,7 +95,7 @@ class FilterParser {
   }
 
   private invalid(): ArmError {
-    return gatewayError(
+    return resourceManagerError(
       400,
       'InvalidFilterInQueryString',
       `Invalid $filter '${this.source}' specified in the query string.`,

@@ -1,6 +1,6 @@
 import { type Answer, ok } from '../common/http.ts'
-import type { Cloud } from './cloud.ts'
 import { type Conventions, RESOURCE_MANAGER_CONVENTIONS } from './conventions.ts'
+import type { EngineCloud } from './engine-cloud.ts'
 import { notImplemented } from './errors.ts'
 import { requireAncestors } from './existence.ts'
 import { compileFilter } from './filter.ts'
@@ -46,7 +46,7 @@ export function pageAnswer<Item>(
 }
 
 function orderedRecords(
-  { core: { records } }: Cloud,
+  { core: { records } }: EngineCloud,
   holder: ResourceId | undefined,
   type: ResourceType,
 ): ResourceRecord[] {
@@ -60,7 +60,7 @@ function orderedRecords(
 }
 
 /** Lists a type below a resource or a group, or across a subscription. */
-export function listCollection(cloud: Cloud, request: ArmRequest, typeName: string): Answer {
+export function listCollection(cloud: EngineCloud, request: ArmRequest, typeName: string): Answer {
   const { records, types } = cloud.core
   const { id: holder } = request
   const type = types.get(typeName)

@@ -1,40 +1,34 @@
-import { defineRule } from '../behaviours/rules.ts'
 import { RESOURCE_GROUP } from './ids.ts'
 import { compactRegion, findRegion, regions } from './regions.ts'
 import type { ResourceType } from './resource-type.ts'
+import { defineRules } from './rules/rule.ts'
 import type { Write } from './service.ts'
 
-const RESOURCE_MANAGER = { types: ['*'], extras: { fromGateway: true } }
+const RESOURCE_MANAGER = { extras: { fromResourceManager: true } }
 
-const locationRequired = defineRule({
-  ...RESOURCE_MANAGER,
-  name: 'location-required',
-  summary: 'A resource that lives in a region is created without a location.',
-  status: 400,
-  code: 'LocationRequired',
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/bicep/issues/2311'],
-})
-
-const regionNotOffered = defineRule({
-  ...RESOURCE_MANAGER,
-  name: 'region-not-offered-for-type',
-  summary: 'The region does not exist, or does not offer the resource type.',
-  status: 400,
-  code: 'LocationNotAvailableForResourceType',
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/static-web-apps/issues/443', 'https://github.com/Azure/azure-dev/issues/305'],
-  wayOut: 'Choose one of the regions that the message lists.',
-})
-
-const locationChanged = defineRule({
-  ...RESOURCE_MANAGER,
-  name: 'location-changed',
-  summary: 'An existing resource is written with another location.',
-  status: 409,
-  code: 'InvalidResourceLocation',
-  basis: 'reported',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/70422'],
+export const locationRules = defineRules(RESOURCE_MANAGER, '*', {
+  'location-required': {
+    summary: 'A resource that lives in a region is created without a location.',
+    status: 400,
+    code: 'LocationRequired',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/bicep/issues/2311'],
+  },
+  'region-not-offered-for-type': {
+    summary: 'The region does not exist, or does not offer the resource type.',
+    status: 400,
+    code: 'LocationNotAvailableForResourceType',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/static-web-apps/issues/443', 'https://github.com/Azure/azure-dev/issues/305'],
+    wayOut: 'Choose one of the regions that the message lists.',
+  },
+  'location-changed': {
+    summary: 'An existing resource is written with another location.',
+    status: 409,
+    code: 'InvalidResourceLocation',
+    basis: 'reported',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/70422'],
+  },
 })
 
 function needsLocation({ id }: Write, type: ResourceType): boolean {
@@ -50,11 +44,11 @@ export function settleLocation(write: Write, type: ResourceType): void {
   if (id.isChild || id.type === RESOURCE_GROUP) return
   if (!location) {
     if (needsLocation(write, type))
-      cloud.refuse(locationRequired, 'The location property is required for this definition.')
+      cloud.refuse(locationRules['location-required'], 'The location property is required for this definition.')
   } else if (previous?.location) {
     if (compactRegion(previous.location) === location) return
     cloud.refuse(
-      locationChanged,
+      locationRules['location-changed'],
       `The resource '${id.name}' already exists in location '${previous.location}' in resource group '${id.group?.name}'. A resource with the same name cannot be created in location '${location}'. Please select a new resource name.`,
     )
   } else if (type.isModelled) {
@@ -62,7 +56,7 @@ export function settleLocation(write: Write, type: ResourceType): void {
     if (offered ? offered.includes(location) : findRegion(location)) return
     const available = offered ?? regions().map((region) => region.name)
     cloud.refuse(
-      regionNotOffered,
+      locationRules['region-not-offered-for-type'],
       `The provided location '${location}' is not available for resource type '${type.name}'. List of available regions for the resource type is '${available.join(',')}'.`,
     )
   }

@@ -1,5 +1,5 @@
 import { type Answer, answer, ok } from '../common/http.ts'
-import type { Cloud } from './cloud.ts'
+import type { EngineCloud } from './engine-cloud.ts'
 import { ArmError } from './errors.ts'
 import { parseId } from './ids.ts'
 import type { Operation, OperationPlan } from './operations.ts'
@@ -16,7 +16,7 @@ const NO_SUBSCRIPTION = '00000000-0000-0000-0000-000000000000'
 /** The headers that tell a client where to poll. `Retry-After: 0` keeps every provider version from sleeping. */
 export function pollingHeaders(request: ArmRequest, plan: OperationPlan, operationId: string): Record<string, string> {
   const { id, polling, action } = plan
-  const version = `api-version=${encodeURIComponent(request.apiVersion)}`
+  const version = `api-version=${encodeURIComponent(request.apiVersion.text)}`
   const scope = `/subscriptions/${id.subscription ?? NO_SUBSCRIPTION}/providers/${id.namespace}`
   const base = request.origin + encodeURI(`${scope}/locations/${plan.resource?.location ?? 'global'}`.toWellFormed())
   const headers: Record<string, string> = plan.sendsRetryAfter ? { 'retry-after': '0' } : {}
@@ -43,7 +43,7 @@ export function polledOperation(request: ArmRequest): string | undefined {
 }
 
 /** The operation once it has ended, or as it is after a short wait. */
-async function awaitOperation(cloud: Cloud, operationId: string): Promise<Operation> {
+async function awaitOperation(cloud: EngineCloud, operationId: string): Promise<Operation> {
   const { operations, clock } = cloud.core
   const first = operations.get(operationId)
   if (first && !first.isFinished) {
@@ -57,24 +57,24 @@ async function awaitOperation(cloud: Cloud, operationId: string): Promise<Operat
 }
 
 /** Waits as long as the operation lasts. */
-export async function operationEnd(cloud: Cloud, operationId: string): Promise<Operation> {
+export async function operationEnd(cloud: EngineCloud, operationId: string): Promise<Operation> {
   for (;;) {
     const operation = await awaitOperation(cloud, operationId)
     if (operation.isFinished) return operation
   }
 }
 
-function finalResult(cloud: Cloud, request: ArmRequest, { error, result }: Operation): Answer {
+function finalResult(cloud: EngineCloud, request: ArmRequest, { error, result }: Operation): Answer {
   if (error) return answer(error.status, { error: error.body })
   if (result !== undefined) return ok(JSON.stringify(result), { 'content-type': 'application/json; charset=utf-8' })
   const removed = parseId(request.query.get('removed') ?? '')
-  if (removed) return answer(cloud.core.types.get(removed.type).conventions.removedStatus)
+  if (removed) return answer(cloud.type(removed.type).conventions.removedStatus)
   const isSelf = request.query.has('asyncId')
   const view = cloud.view(isSelf ? request.id?.key : (request.query.get('written') ?? undefined))
   return answer(view && request.query.get('asyncCode') === '201' ? 201 : 200, view)
 }
 
-export async function answerPoll(cloud: Cloud, request: ArmRequest, operationId: string): Promise<Answer> {
+export async function answerPoll(cloud: EngineCloud, request: ArmRequest, operationId: string): Promise<Answer> {
   const operation = await awaitOperation(cloud, operationId)
   const { isFinished, error } = operation
   const headers: Record<string, string> = !isFinished && operation.sendsRetryAfter ? { 'retry-after': '0' } : {}

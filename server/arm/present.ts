@@ -1,22 +1,17 @@
 import { cloneJson, type JsonObject } from '../common/json.ts'
-import type { Cloud } from './cloud.ts'
-import { idOf, type ResourceId } from './ids.ts'
+import type { EngineCloud } from './engine-cloud.ts'
+import { idOf } from './ids.ts'
 import type { ResourceRecord } from './records.ts'
 import type { ResourceType } from './resource-type.ts'
 import type { Resource } from './service.ts'
+import { versionedRecord } from './versions.ts'
 
-/** The record that carries a resource's version: its own or, for an inline child, an ancestor's. */
-export function versionedRecord(cloud: Cloud, id: ResourceId): ResourceRecord | undefined {
-  const record = cloud.core.records.table.get(id.key)
-  return record && record.version === undefined && id.parent ? versionedRecord(cloud, id.parent) : record
-}
-
-export function etagOf(cloud: Cloud, id: ResourceId): string | undefined {
-  const version = versionedRecord(cloud, id)?.version
-  return version && cloud.core.types.get(id.type).conventions.etag?.format(version)
-}
-
-function present(cloud: Cloud, record: ResourceRecord, type: ResourceType, version: string | undefined): Resource {
+function present(
+  cloud: EngineCloud,
+  record: ResourceRecord,
+  type: ResourceType,
+  version: string | undefined,
+): Resource {
   const { records, types, operations } = cloud.core
   const view = cloneJson(record.resource)
   if (version && type.conventions.etag?.inBody) view.etag = type.conventions.etag.format(version)
@@ -35,7 +30,7 @@ function present(cloud: Cloud, record: ResourceRecord, type: ResourceType, versi
 }
 
 /** A copy of a resource as Azure answers it: with its ETag, inline children and derived fields. */
-export function presentResource(cloud: Cloud, record: ResourceRecord): Resource {
+export function presentResource(cloud: EngineCloud, record: ResourceRecord): Resource {
   const id = idOf(record.resource.id)
   return present(cloud, record, cloud.core.types.get(id.type), record.version ?? versionedRecord(cloud, id)?.version)
 }

@@ -140,9 +140,10 @@ export class Records {
   }
 
   private lookupKeysOf(id: ResourceId, resource: Resource | undefined): string[] {
-    const keys: string[] = []
-    if (!resource) return keys
-    for (const behaviour of this.types.get(id.type).behaviours) {
+    if (!resource) return []
+    const { behaviours, constraints } = this.types.get(id.type)
+    const keys = constraints.lookupKeys(resource).map((key) => key.toLowerCase())
+    for (const behaviour of behaviours) {
       for (const key of behaviour.lookupKeys?.(resource) ?? []) if (key !== undefined) keys.push(key.toLowerCase())
     }
     return keys

@@ -1,5 +1,8 @@
 import { remembered } from '../common/remembered.ts'
 import { lazyData } from '../package-files.ts'
+import type { Cloud } from './cloud.ts'
+import { parseId, topLevelOf } from './ids.ts'
+import type { Resource } from './service.ts'
 
 export interface Region {
   readonly name: string
@@ -23,4 +26,16 @@ export function findRegion(location: string): Region | undefined {
 /** `westus3` becomes `West US 3`. */
 export function displayRegion(location: string): string {
   return findRegion(location)?.displayName ?? location
+}
+
+/** The region of a resource, or of the top-level resource that holds it. */
+export function regionOf(cloud: Cloud, id: string | undefined): string | undefined {
+  const parsed = id === undefined ? undefined : parseId(id)
+  return parsed && cloud.get(topLevelOf(parsed).key)?.location
+}
+
+/** Whether the emulator holds the target, and in another region than the resource. */
+export function isElsewhere(cloud: Cloud, { id }: Resource<unknown>, target: string | undefined): boolean {
+  const region = regionOf(cloud, target)
+  return region !== undefined && region !== regionOf(cloud, id)
 }

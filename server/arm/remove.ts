@@ -1,17 +1,11 @@
-import type { Cloud } from './cloud.ts'
+import type { EngineCloud } from './engine-cloud.ts'
 import { idOf, RESOURCE_GROUP, type ResourceId } from './ids.ts'
 import type { ResourceRecord } from './records.ts'
 import type { Removal } from './service.ts'
-import { renewVersion } from './write.ts'
-
-function runHooks(hook: 'beforeRemove' | 'afterRemove', removals: readonly Removal[]): void {
-  for (const removal of removals) {
-    for (const behaviour of removal.cloud.core.types.get(removal.id.type).behaviours) behaviour[hook]?.(removal)
-  }
-}
+import { renewVersion } from './versions.ts'
 
 /** Takes a resource and all below it out of the store. The caller ends the removals with `settleRemovals`. */
-export function detach(cloud: Cloud, record: ResourceRecord, cause: Removal['cause']): Removal[] {
+export function detach(cloud: EngineCloud, record: ResourceRecord, cause: Removal['cause']): Removal[] {
   const { records } = cloud.core
   const toRemoval = ({ resource, hidden = {} }: ResourceRecord, why: Removal['cause']): Removal => {
     return { cloud, id: idOf(resource.id), resource, hidden, cause: why }
@@ -19,16 +13,22 @@ export function detach(cloud: Cloud, record: ResourceRecord, cause: Removal['cau
   const own = toRemoval(record, cause)
   const cascade = own.id.type === RESOURCE_GROUP ? 'group' : 'parent'
   const removals = [own, ...records.descendants(own.id.key).map((held) => toRemoval(held, cascade))]
-  runHooks('beforeRemove', removals)
+  for (const removal of removals) {
+    for (const behaviour of cloud.type(removal.id.type).behaviours) behaviour.beforeRemove?.(removal)
+  }
   for (const { id } of removals) records.table.delete(id.key)
   return removals
 }
 
 export function settleRemovals(removals: readonly Removal[]): void {
-  runHooks('afterRemove', removals)
+  for (const removal of removals) {
+    const { behaviours, constraints } = removal.cloud.type(removal.id.type)
+    for (const behaviour of behaviours) behaviour.afterRemove?.(removal)
+    constraints.enforceRemoval(removal)
+  }
 }
 
-export function removeResource(cloud: Cloud, id: ResourceId): void {
+export function removeResource(cloud: EngineCloud, id: ResourceId): void {
   const record = cloud.core.records.table.get(id.key)
   if (!record) return
   cloud.transaction(() => {

@@ -1,8 +1,9 @@
 import type { HttpRequest } from '../common/http.ts'
 import type { JsonObject } from '../common/json.ts'
 import { remembered } from '../common/remembered.ts'
+import { ApiVersion } from './api-version.ts'
 import { parseBody } from './body.ts'
-import { gatewayError } from './errors.ts'
+import { resourceManagerError } from './errors.ts'
 import { type ParsedPath, parsePath, type ResourceId } from './ids.ts'
 
 const MAX_PATH_SEGMENTS = 64
@@ -11,7 +12,7 @@ function decodePath(rawPath: string): string {
   try {
     return rawPath.includes('%') ? decodeURIComponent(rawPath) : rawPath
   } catch {
-    throw gatewayError(400, 'BadRequest', 'The request URL holds an invalid escape.')
+    throw resourceManagerError(400, 'BadRequest', 'The request URL holds an invalid escape.')
   }
 }
 
@@ -65,7 +66,7 @@ export class ArmRequest {
     this.segments = segmentsOf(storedPath)
     if (plane === 'data') return
     if (this.segments.length > MAX_PATH_SEGMENTS) {
-      throw gatewayError(400, 'BadRequest', `The request path has more than ${MAX_PATH_SEGMENTS} segments.`)
+      throw resourceManagerError(400, 'BadRequest', `The request path has more than ${MAX_PATH_SEGMENTS} segments.`)
     }
     const { id, collection } = parsePath(storedPath)
     this.id = id
@@ -82,9 +83,8 @@ export class ArmRequest {
     return this.collection && this.method !== 'POST' ? this.collection.type : this.id?.type
   }
 
-  /** Such as `2024-05-01`. Versions compare as text. */
-  get apiVersion(): string {
-    return this.query.get('api-version') ?? ''
+  get apiVersion(): ApiVersion {
+    return new ApiVersion(this.query.get('api-version') ?? '')
   }
 
   get isRead(): boolean {

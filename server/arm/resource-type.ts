@@ -4,6 +4,8 @@ import type { CatalogueType, Shape, Verb } from './catalogue-format.ts'
 import { type Conventions, RESOURCE_MANAGER_CONVENTIONS } from './conventions.ts'
 import { lastSegment, lowered, same } from './ids.ts'
 import { PathRouter } from './path-router.ts'
+import { type DeclaredConstraint, TypeConstraints } from './rules/enforce.ts'
+import { rulesOf } from './rules/rules.ts'
 import type { Alias, Call, Handler, InlineChildren, RegisteredBehaviour, Service } from './service.ts'
 
 export interface InlineField extends InlineChildren {
@@ -25,6 +27,7 @@ export class ResourceType {
   readonly inParent: InlineField | undefined
   readonly isModelled: boolean
   readonly secrets: readonly string[]
+  readonly constraints: TypeConstraints
   readonly endpoints = new PathRouter<Handler<Call>>()
   private readonly inlineModel: Shape | undefined
 
@@ -33,6 +36,7 @@ export class ResourceType {
     readonly behaviours: readonly RegisteredBehaviour[],
     parent: ResourceType | undefined,
     inherited: Conventions,
+    fromRules: readonly DeclaredConstraint[],
   ) {
     const owner = behaviours.find((behaviour) => !behaviour.isExtension)
     this.catalogue = catalogueOf(name.slice(0, name.indexOf('/')))
@@ -54,6 +58,8 @@ export class ResourceType {
       ?.propertyFields('*')
       ?.get(this.inParent?.field.toLowerCase() ?? '')
       ?.shape.slice(2)
+    const own = behaviours.flatMap(({ constraints = [] }) => constraints.map((constraint) => ({ constraint })))
+    this.constraints = new TypeConstraints(this.name, [...fromRules, ...own], this.conventions)
     for (const behaviour of behaviours) this.endpoints.addAll(behaviour.endpoints)
   }
 
@@ -88,6 +94,7 @@ export class TypeRegistry {
   readonly aliasesOf: (path: string) => readonly Alias[]
   private readonly behaviours = new Map<string, RegisteredBehaviour[]>()
   private readonly conventions = new Map<string, Conventions>()
+  private readonly constraints = new Map<string, DeclaredConstraint[]>()
   private readonly resolved = new Map<string, ResourceType>()
 
   constructor(services: readonly Service[]) {
@@ -101,6 +108,14 @@ export class TypeRegistry {
       if (earlier.length > 0 && !behaviour.isExtension) throw new Error(`${behaviour.type} is defined twice`)
       this.behaviours.set(key, [...earlier, behaviour])
     }
+    for (const rule of rulesOf(services)) {
+      for (const constraint of rule.cases) {
+        for (const key of [constraint.on ?? []].flat().map(lowered)) {
+          if (key.includes('*')) throw new Error(`The rule ${rule.name} must name each type that it is enforced on`)
+          this.constraints.set(key, [...(this.constraints.get(key) ?? []), { constraint, rule }])
+        }
+      }
+    }
     for (const [namespace, own] of services.flatMap((service) => Object.entries(service.conventions ?? {}))) {
       this.conventions.set(namespace.toLowerCase(), { ...this.conventionsOf(namespace), ...own })
     }
@@ -113,7 +128,13 @@ export class TypeRegistry {
     const parentName = name.slice(0, name.lastIndexOf('/'))
     const parent = parentName.includes('/') ? this.get(parentName) : undefined
     const inherited = parent?.conventions ?? this.conventionsOf(parentName)
-    const type = new ResourceType(name, this.behaviours.get(key) ?? [], parent, inherited)
+    const type = new ResourceType(
+      name,
+      this.behaviours.get(key) ?? [],
+      parent,
+      inherited,
+      this.constraints.get(key) ?? [],
+    )
     // An unknown type keeps the spelling of each request, and requests can name any number of them.
     if (type.entry || type.isModelled) this.resolved.set(key, type)
     return type

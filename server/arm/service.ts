@@ -1,4 +1,5 @@
 // The contract between the engine and a service. docs/architecture.md shows it in use.
+
 import type { Answer } from '../common/http.ts'
 import type { JsonObject } from '../common/json.ts'
 import type { Cloud } from './cloud.ts'
@@ -6,6 +7,8 @@ import type { Conventions } from './conventions.ts'
 import type { ResourceId } from './ids.ts'
 import type { OperationPlan } from './operations.ts'
 import type { ArmRequest } from './request.ts'
+import type { Constraint } from './rules/constraint.ts'
+import type { RuleTable } from './rules/rule.ts'
 
 export interface Sku {
   name?: string
@@ -70,6 +73,8 @@ export interface Call<Properties = JsonObject> extends RouteCall {
   readonly resource: Resource<Properties>
   /** Answers as the engine would have without this endpoint, optionally for another body. */
   standard(body?: JsonObject): Answer
+  /** Answers as for a PATCH of the resource, for an action that is one. */
+  patch(body: JsonObject): Answer
   /** Answers 202, as a long-running action whose final poll gives `result`. */
   accepted(result?: object | string): Answer
 }
@@ -104,6 +109,8 @@ export interface TypeBehaviour<Properties = JsonObject> {
   readonly hiddenConfig?: readonly string[]
   /** Paths, such as `properties.rules.target.id`, that may name a resource which does not exist. */
   readonly looseReferences?: readonly string[]
+  /** What the engine refuses for this type, by the general rules of its conventions. */
+  readonly constraints?: readonly Constraint[]
   /** Keys under which `cloud.lookup` finds this resource, such as `host:shop.example`. Must depend on it alone. */
   lookupKeys?(resource: Resource<Properties>): (string | undefined)[]
   /** Computes fields before the resource is stored. Read-only fields of `properties` have carried over already. */
@@ -157,6 +164,8 @@ export interface Service {
   /** For every type of these namespaces, modelled or not. */
   readonly conventions?: Readonly<Record<string, Partial<Conventions>>>
   readonly types?: readonly RegisteredBehaviour[]
+  /** What it refuses. The engine enforces the constraints among them, and code applies the rest. */
+  readonly rules?: readonly RuleTable[]
   /** By method and whole path: `POST /subscriptions/{subscription}/providers/Microsoft.Web/checkNameAvailability`. */
   readonly routes?: Readonly<Record<string, Handler<RouteCall>>>
   readonly dataPlanes?: readonly DataPlane[]

@@ -1,15 +1,15 @@
 import { type Answer, answer } from '../common/http.ts'
 import { isObject, type JsonObject } from '../common/json.ts'
-import type { Cloud } from './cloud.ts'
 import type { Action, Polling } from './conventions.ts'
+import type { EngineCloud } from './engine-cloud.ts'
 import { ArmError } from './errors.ts'
 import { requireAncestors, requireResource } from './existence.ts'
 import type { ResourceId } from './ids.ts'
 import type { OperationPlan } from './operations.ts'
 import { pollingHeaders } from './polling.ts'
-import { etagOf } from './present.ts'
 import type { ArmRequest } from './request.ts'
 import type { ResourceType } from './resource-type.ts'
+import { etagOf } from './versions.ts'
 import { writeResource } from './write.ts'
 
 const VERB_OF = { create: 'PUT', update: 'PUT', patch: 'PATCH', remove: 'DELETE' } as const
@@ -42,7 +42,7 @@ export class Verbs {
   private readonly type: ResourceType
 
   constructor(
-    private readonly cloud: Cloud,
+    private readonly cloud: EngineCloud,
     private readonly request: ArmRequest,
     private readonly id: ResourceId,
   ) {
@@ -85,7 +85,7 @@ export class Verbs {
     return this.acceptingAsyncRefusals('remove', () => {
       this.checkPreconditions()
       const plan = this.plan('remove')
-      if (plan.durationMs > 0 || plan.error) cloud.core.store.rehearse(() => cloud.remove(id.key))
+      if (plan.durationMs > 0 || plan.error) cloud.rehearse(() => cloud.remove(id.key))
       else cloud.remove(id.key)
       return this.begin(plan)
     })
@@ -106,7 +106,7 @@ export class Verbs {
 
   private plan(action: Action | undefined): OperationPlan {
     const plan = this.ordinaryPlan(action)
-    this.cloud.interceptor?.onOperation(plan)
+    this.cloud.exchange?.interceptor.onOperation(plan, this.cloud)
     // An operation that is not polled can only fail in its own answer.
     if (plan.error && plan.polling === 'none') throw plan.error
     return plan
@@ -114,7 +114,8 @@ export class Verbs {
 
   private begin(plan: OperationPlan, result?: unknown, isRefused = false): Answer {
     const operationId = this.cloud.core.operations.start(plan, result, isRefused)
-    if (plan.polling === 'none' && plan.durationMs > 0) this.cloud.awaitedOperation = operationId
+    const notes = this.cloud.exchange?.notes
+    if (notes && plan.polling === 'none' && plan.durationMs > 0) notes.awaitedOperation = operationId
     return answer(
       plan.status,
       undefined,
@@ -128,7 +129,7 @@ export class Verbs {
     } catch (error) {
       const plan = this.ordinaryPlan(action)
       if (!(error instanceof ArmError && error.extras.async) || plan.polling === 'none') throw error
-      this.cloud.asyncRefusal = error
+      this.cloud.noteLaterFailure(error)
       const body = {
         id: this.id.id,
         name: this.id.name,

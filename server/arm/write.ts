@@ -1,16 +1,16 @@
 import isEqual from 'fast-deep-equal'
 import { cloneJson, isObject, type Json, type JsonObject } from '../common/json.ts'
-import type { Cloud } from './cloud.ts'
 import { conform } from './conform.ts'
 import { applyPatch, canonicalId, draftResource } from './draft.ts'
+import type { EngineCloud } from './engine-cloud.ts'
 import { requireAncestors, requireResource } from './existence.ts'
 import { idOf, lastSegment, parseId, type ResourceId, topLevelOf } from './ids.ts'
 import { settleLocation } from './location.ts'
-import { versionedRecord } from './present.ts'
 import { referencesOf } from './references.ts'
 import { detach, settleRemovals } from './remove.ts'
 import type { InlineField, ResourceType } from './resource-type.ts'
 import type { Removal, Resource, Write } from './service.ts'
+import { renewVersion } from './versions.ts'
 
 export interface WriteInput {
   readonly method: 'PUT' | 'PATCH'
@@ -27,14 +27,6 @@ interface StagedWrite {
   readonly sentTargets: ReadonlySet<string>
 }
 
-/** Gives a new ETag to a resource, and so to its whole family of inline children. */
-export function renewVersion(cloud: Cloud, id: ResourceId): void {
-  const record = versionedRecord(cloud, id)
-  if (!record) return
-  const key = record.resource.id.toLowerCase()
-  cloud.core.records.table.set(key, { ...record, version: cloud.core.randomness.newVersion(key) })
-}
-
 function checkReferences({ write: { cloud, resource }, type, sentTargets }: StagedWrite): void {
   if (sentTargets.size === 0) return
   for (const reference of referencesOf(resource)) {
@@ -47,7 +39,7 @@ function checkReferences({ write: { cloud, resource }, type, sentTargets }: Stag
     const targetId = parseId(target)
     if (!targetId) continue
     if (!cloud.knows(target)) cloud.assume(target)
-    else if (cloud.core.types.get(targetId.type).isModelled || !cloud.get(topLevelOf(targetId).key)) {
+    else if (cloud.type(targetId.type).isModelled || !cloud.get(topLevelOf(targetId).key)) {
       type.conventions.missingReference?.(reference, cloud)
     }
   }
@@ -58,7 +50,7 @@ class Batch {
   private readonly writes: StagedWrite[] = []
   private readonly removals: Removal[] = []
 
-  constructor(private readonly cloud: Cloud) {}
+  constructor(private readonly cloud: EngineCloud) {}
 
   /** `position` is given for an inline child. */
   stage(givenId: ResourceId, input: WriteInput, position?: number): Resource {
@@ -76,11 +68,12 @@ class Batch {
     const isInline = position !== undefined
     const write: Write = { cloud, id, method: input.method, resource, previous, sent: input.body, hidden, isInline }
 
-    if (!type.isModelled && !cloud.notModelled.includes(type.name)) cloud.notModelled.push(type.name)
+    if (!type.isModelled) cloud.exchange?.notes.notModelled.add(type.name)
     settleLocation(write, type)
     for (const service of types.shapers) service.shapeEvery?.(write)
     for (const behaviour of type.behaviours) behaviour.shape?.(write)
-    cloud.interceptor?.onWrite(write)
+    type.constraints.enforce('shape', write)
+    cloud.exchange?.interceptor.onWrite(write)
 
     const collections = type.inline.map((inline) => ({ inline, items: resource.properties[inline.field] }))
     for (const { field } of type.inline) delete resource.properties[field]
@@ -102,7 +95,11 @@ class Batch {
   settle(): void {
     settleRemovals(this.removals)
     for (const staged of this.writes) checkReferences(staged)
-    for (const { write, type } of this.writes) for (const behaviour of type.behaviours) behaviour.check?.(write)
+    for (const { write, type } of this.writes) {
+      type.constraints.enforce('before-check', write)
+      for (const behaviour of type.behaviours) behaviour.check?.(write)
+      type.constraints.enforce('after-check', write)
+    }
     for (const { write, type } of this.writes) for (const behaviour of type.behaviours) behaviour.effects?.(write)
   }
 
@@ -151,7 +148,7 @@ function namedItems(
 }
 
 /** The one way in which a resource is created or replaced. It happens as a whole or not at all. */
-export function writeResource(cloud: Cloud, id: ResourceId, input: WriteInput): Resource {
+export function writeResource(cloud: EngineCloud, id: ResourceId, input: WriteInput): Resource {
   if (input.method === 'PATCH') requireResource(cloud, id, 'write')
   else requireAncestors(cloud, id, 'write')
   return cloud.transaction(() => {

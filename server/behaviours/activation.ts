@@ -69,7 +69,7 @@ export class Activation {
     return (
       (tests.id?.(id) ?? true) &&
       (tests.method?.(request.method) ?? true) &&
-      (tests.apiVersion?.(request.apiVersion) ?? true)
+      (tests.apiVersion?.(request.apiVersion.text) ?? true)
     )
   }
 

@@ -1,4 +1,5 @@
-import type { Cloud, Interceptor } from '../arm/cloud.ts'
+import type { Cloud } from '../arm/cloud.ts'
+import type { Interceptor } from '../arm/exchange.ts'
 import type { ResourceId } from '../arm/ids.ts'
 import type { OperationPlan } from '../arm/operations.ts'
 import type { ArmRequest } from '../arm/request.ts'
@@ -19,15 +20,14 @@ export class Interception implements Interceptor {
 
   constructor(
     private readonly scenarios: Scenarios,
-    private readonly cloud: Cloud,
     private readonly request: ArmRequest,
   ) {
     this.active = scenarios.activeIn(request.id?.subscription)
   }
 
-  async onRequest(): Promise<Answer | undefined> {
+  async onRequest(cloud: Cloud): Promise<Answer | undefined> {
     for (const activation of this.matching('onRequest')) {
-      const answer = await activation.scenario.onRequest?.(this.context(activation))
+      const answer = await activation.scenario.onRequest?.(this.context(activation, cloud))
       if (answer) return answer
     }
     return undefined
@@ -35,20 +35,20 @@ export class Interception implements Interceptor {
 
   onWrite(write: Write): void {
     for (const activation of this.matching('onWrite', write.id))
-      activation.scenario.onWrite?.(write, this.context(activation))
+      activation.scenario.onWrite?.(write, this.context(activation, write.cloud))
   }
 
-  onOperation(plan: OperationPlan): void {
+  onOperation(plan: OperationPlan, cloud: Cloud): void {
     for (const activation of this.matching('onOperation', plan.id)) {
-      activation.scenario.onOperation?.(plan, this.context(activation))
+      activation.scenario.onOperation?.(plan, this.context(activation, cloud))
     }
   }
 
-  onAnswer(answer: Answer): void {
+  onAnswer(answer: Answer, cloud: Cloud): void {
     const matching = this.matching('onAnswer')
     // A service may answer with stored data, which a scenario must not reach.
     if (matching.length > 0 && !Buffer.isBuffer(answer.body)) answer.body = cloneJson(answer.body)
-    for (const activation of matching) activation.scenario.onAnswer?.(answer, this.context(activation))
+    for (const activation of matching) activation.scenario.onAnswer?.(answer, this.context(activation, cloud))
   }
 
   private matching(hook: Hook, subject?: ResourceId): readonly Activation[] {
@@ -59,12 +59,12 @@ export class Interception implements Interceptor {
     return concerned.filter((activation) => activation.matches(request, id))
   }
 
-  private context(activation: Activation): ScenarioContext {
+  private context(activation: Activation, cloud: Cloud): ScenarioContext {
     const { memory } = this.scenarios
     const keyOf = (id: string): string => `${id.toLowerCase()}\n${activation.scenario.name}`
     return {
       params: activation.settings.params,
-      cloud: this.cloud,
+      cloud,
       request: this.request,
       fire: (): boolean => this.fire(activation),
       recall: <State>(id: string): State | undefined => memory.get(keyOf(id)) as State | undefined,

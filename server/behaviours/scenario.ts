@@ -1,10 +1,10 @@
 import type { Cloud } from '../arm/cloud.ts'
 import type { OperationPlan } from '../arm/operations.ts'
 import type { ArmRequest } from '../arm/request.ts'
+import type { KnownFact } from '../arm/rules/known-fact.ts'
 import type { Write } from '../arm/service.ts'
 import type { Answer } from '../common/http.ts'
 import type { Json } from '../common/json.ts'
-import type { NamedBehaviour } from './behaviour.ts'
 
 export type ParameterValue = string | number | boolean
 export type ParameterValues = Record<string, ParameterValue>
@@ -62,7 +62,7 @@ export interface ScenarioContext<Params = ParameterValues> {
 }
 
 /** One named way in which Azure misbehaves. Each hook is called only for the types that the scenario matches. */
-export interface Scenario<Params = ParameterValues> extends NamedBehaviour {
+export interface Scenario<Params = ParameterValues> extends KnownFact {
   /** What people see, in the words that they search for. `summary` gives the cause. */
   readonly symptom: string
   /** The azurerm versions on which the symptom was seen. */

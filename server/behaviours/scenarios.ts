@@ -1,16 +1,16 @@
 import { isWithin } from '../arm/ids.ts'
+import type { KnownFact } from '../arm/rules/known-fact.ts'
 import type { Store, Table } from '../arm/store/store.ts'
 import { UserError, unknownName } from '../common/user-error.ts'
 import { Activation } from './activation.ts'
 import type { ActiveScenarios } from './active.ts'
-import type { NamedBehaviour } from './behaviour.ts'
 import type { Scenario, ScenarioSettings } from './scenario.ts'
 import { checkSettings } from './settings.ts'
 import { EVERYWHERE, Switches } from './switches.ts'
 
 /** A scenario as the control API lists it. */
 export interface ScenarioStatus
-  extends NamedBehaviour,
+  extends KnownFact,
     ScenarioSettings,
     Pick<Scenario, 'symptom' | 'seenOn' | 'parameters' | 'sweep' | 'needs' | 'actsOnDeletes' | 'members'> {
   readonly enabled: boolean

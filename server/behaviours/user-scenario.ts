@@ -48,7 +48,7 @@ function storedPatch(patch: JsonObject): Partial<Scenario> {
     onWrite({ cloud, id, resource }: Write, { request, fire }: ScenarioContext): void {
       if (id.key !== request.id?.key || !fire()) return
       // Only to refuse a value of the wrong type: the patch may set read-only fields, which this would drop.
-      conform(patch, cloud.core.types.get(id.type), id.name, 'PATCH')
+      conform(patch, cloud.type(id.type), id.name, 'PATCH')
       patchInPlace(resource as JsonObject, patch)
     },
   }

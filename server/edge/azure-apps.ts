@@ -74,19 +74,10 @@ function createApp(bodyLimit: number, answerer: Answerer): FastifyInstance {
 }
 
 /** For a host that no service answers. It is logged like any request, so that `check` and the dashboard show it. */
-async function refuseUnknown({ requests, clock }: Engine, { method, origin, url }: HttpRequest): Promise<Answer> {
+async function refuseUnknown({ requests }: Engine, { method, origin, url }: HttpRequest): Promise<Answer> {
   const failure = notImplemented(`${method} ${origin}${url.split('?')[0]}`)
   const { status, code, message } = failure
-  requests.add({
-    sequence: requests.nextSequence(),
-    timeMs: clock.now(),
-    method,
-    url: origin + url,
-    status,
-    durationMs: 0,
-    scenarios: [],
-    failure,
-  })
+  requests.open().close({ method, url: origin + url, status, failure })
   return { status, headers: {}, body: refusalBody(code, message) }
 }
 

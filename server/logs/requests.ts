@@ -1,6 +1,7 @@
 import { type ArmError, errorBody } from '../arm/errors.ts'
-import { same } from '../arm/ids.ts'
+import { type ResourceId, same } from '../arm/ids.ts'
 import { BoundedLog } from '../common/bounded-log.ts'
+import type { Clock } from '../common/clock.ts'
 import type { Json } from '../common/json.ts'
 import { maskSecrets, maskText } from '../common/secrets.ts'
 import type { LogQuery } from './query.ts'
@@ -32,12 +33,36 @@ export interface LoggedRequest {
   readonly trace?: readonly string[] | undefined
 }
 
-export interface RequestNote extends Omit<LoggedRequest, 'time' | 'rule' | 'error' | 'sent'> {
+interface RequestNote extends Omit<LoggedRequest, 'time' | 'rule' | 'error' | 'sent'> {
   readonly timeMs: number
   readonly failure?: ArmError | undefined
   /** Valid JSON, as text, which takes far less memory than its objects. */
   readonly sentText?: string | undefined
   readonly secretPaths?: readonly string[] | undefined
+}
+
+/** What only the one who answers a request knows of it. */
+export interface Outcome
+  extends Omit<
+    RequestNote,
+    'sequence' | 'timeMs' | 'durationMs' | 'scenarios' | 'subscription' | 'resourceId' | 'assumed' | 'notModelled'
+  > {
+  /** The resource that was asked for, or the gateway that served the call. */
+  readonly id?: ResourceId | undefined
+  readonly scenarios?: readonly string[] | undefined
+  readonly assumed?: Iterable<string> | undefined
+  readonly notModelled?: Iterable<string> | undefined
+}
+
+/** A request that has its place in the log, and is not yet answered. */
+export interface OpenEntry {
+  readonly sequence: number
+  close(outcome: Outcome): void
+}
+
+function unlessEmpty(items: Iterable<string> = []): string[] | undefined {
+  const list = [...items]
+  return list.length > 0 ? list : undefined
 }
 
 const MAX_ENTRIES = 10_000
@@ -62,11 +87,31 @@ export class RequestLog {
   private sequence = 0
   private watcher: ((request: LoggedRequest) => void) | undefined
 
+  constructor(private readonly clock: Clock) {}
+
   nextSequence(): number {
     return ++this.sequence
   }
 
-  add(note: RequestNote): void {
+  /** Call when a request arrives. */
+  open(): OpenEntry {
+    const [sequence, startedAt] = [this.nextSequence(), performance.now()]
+    const close = ({ id, scenarios = [], assumed, notModelled, ...outcome }: Outcome): void =>
+      this.add({
+        sequence,
+        ...outcome,
+        timeMs: this.clock.now(),
+        durationMs: Math.round((performance.now() - startedAt) * 100) / 100,
+        subscription: id?.subscription,
+        resourceId: id?.id,
+        scenarios,
+        assumed: unlessEmpty(assumed),
+        notModelled: unlessEmpty(notModelled),
+      })
+    return { sequence, close }
+  }
+
+  private add(note: RequestNote): void {
     const traced = note.trace?.reduce((sum, line) => sum + line.length, 0) ?? 0
     this.log.add(note, note.url.length + (note.sentText?.length ?? 0) + (note.failure?.message.length ?? 0) + traced)
     this.watcher?.(describe(note))

@@ -1,7 +1,7 @@
 import type { Cloud } from '../arm/cloud.ts'
 import type { Reference } from '../arm/references.ts'
+import type { Rule } from '../arm/rules/rule.ts'
 import type { Removal } from '../arm/service.ts'
-import type { Rule } from '../behaviours/rules.ts'
 
 /** How Azure writes a reference. */
 export interface SubResource {

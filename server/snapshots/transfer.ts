@@ -10,7 +10,8 @@ import { SettingError } from '../behaviours/settings.ts'
 import { cloneJson, type Json, type JsonObject } from '../common/json.ts'
 import { requireRoomToCopy } from '../common/json-room.ts'
 import { UserError } from '../common/user-error.ts'
-import { createEngine, type Engine } from '../engine.ts'
+import { createEngine } from '../create-engine.ts'
+import type { Engine } from '../engine.ts'
 import {
   checkSnapshot,
   MAX_SNAPSHOT_DEPTH,
@@ -94,7 +95,7 @@ function rehearse(snapshot: Snapshot): void {
 export function putGiven(cloud: Cloud, id: string, body: JsonObject): void {
   const { type, name } = idOf(id)
   try {
-    cloud.put(id, conform(body, cloud.core.types.get(type), name, 'GET'))
+    cloud.put(id, conform(body, cloud.type(type), name, 'GET'))
   } catch (error) {
     if (!(error instanceof TypeError)) throw error
     throw invalidContent(`A field is not as Azure gives it: ${error.message}`)

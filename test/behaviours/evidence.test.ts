@@ -1,6 +1,6 @@
 import t from 'tap'
 import { builtInScenarios } from '../../scenarios/index.ts'
-import { createEngine } from '../../server/engine.ts'
+import { createEngine } from '../../server/create-engine.ts'
 
 const engine = createEngine()
 t.teardown(() => engine.close())

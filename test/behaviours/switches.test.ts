@@ -1,6 +1,6 @@
 import t from 'tap'
 import { parseScenarios } from '../../server/behaviours/scenario-files.ts'
-import { createEngine } from '../../server/engine.ts'
+import { createEngine } from '../../server/create-engine.ts'
 
 const SETS = `
 - { name: first, scenarios: [{ name: latency, params: { seconds: 1 } }] }

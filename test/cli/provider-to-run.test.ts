@@ -5,7 +5,7 @@ import t from 'tap'
 import { platform } from '../../scripts/toolchain/sources.ts'
 import { otherProviders, toolchain } from '../../scripts/toolchain/toolchain.ts'
 import { prune, withShortWaits } from '../../server/cli/short-waits/cache.ts'
-import { createEngine } from '../../server/engine.ts'
+import { createEngine } from '../../server/create-engine.ts'
 import { azureGroup, check, cliPath, contentsOf, fauxzure, project, userEnvironment, writeFiles } from './support.ts'
 
 const tools = { providers: ['time'] }

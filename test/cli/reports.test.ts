@@ -12,7 +12,7 @@ import { scenarioOption } from '../../server/cli/check/sweep.ts'
 import { explainWait, isDeadlocked } from '../../server/cli/check/waiting.ts'
 import { attributeChanges } from '../../server/cli/terraform/plan.ts'
 import { sensitiveInState } from '../../server/cli/terraform/sensitive.ts'
-import { createEngine } from '../../server/engine.ts'
+import { createEngine } from '../../server/create-engine.ts'
 
 function reportWith(text, kind = 'refusal') {
   const findings = [

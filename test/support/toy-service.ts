@@ -1,23 +1,26 @@
 // A small service over catalogued types, so that the engine's tests do not depend on the real ones.
+
+import { defineRules } from '../../server/arm/rules/rule.ts'
 import { defineType } from '../../server/arm/service.ts'
-import { defineRule } from '../../server/behaviours/rules.ts'
 import { ok } from '../../server/common/http.ts'
 import { networkConventions } from '../../server/services/network/conventions.ts'
 import { backReferences, refuseWhileReferenced } from '../../server/services/relations.ts'
 import { resourceServices } from '../../server/services/resources/index.ts'
 import { idOf, startAzure } from './azure.ts'
 
-const facts = { summary: '', types: [], basis: 'synthetic', evidence: [], status: 400 }
-const inUse = defineRule({ ...facts, name: 'toy-in-use', code: 'InUse' })
-const late = defineRule({ ...facts, name: 'toy-late', code: 'Late', extras: { async: true } })
+const rules = defineRules({ basis: 'synthetic' }, [], {
+  'toy-in-use': { summary: '', code: 'InUse' },
+  'toy-late': { summary: '', code: 'Late', extras: { async: true } },
+})
 
 const toys = {
+  rules: [rules],
   types: [
     defineType({
       type: 'Microsoft.Network/virtualNetworks',
       inline: { subnets: {}, virtualNetworkPeerings: { keepWhenOmitted: true } },
       defaults: { properties: { enableDdosProtection: false } },
-      check: ({ cloud, resource }) => resource.tags?.late && cloud.refuse(late, 'Too late.'),
+      check: ({ cloud, resource }) => resource.tags?.late && cloud.refuse(rules['toy-late'], 'Too late.'),
       endpoints: {
         'POST echo/{word}': ({ params, resource }) => ok({ word: params.word, name: resource.name }),
         'POST report': ({ accepted }) => accepted({ done: true }),
@@ -29,7 +32,7 @@ const toys = {
       present: (view, cloud) => {
         view.properties.subnets = backReferences(cloud, view.id)
       },
-      afterRemove: (removal) => refuseWhileReferenced(removal, inUse, (users) => `Used by ${users}.`),
+      afterRemove: (removal) => refuseWhileReferenced(removal, rules['toy-in-use'], (users) => `Used by ${users}.`),
     }),
   ],
 }

@@ -2,11 +2,12 @@ import { setMaxListeners } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { dirname, extname } from 'node:path'
 import { builtInScenarios } from '../../../scenarios/index.ts'
+import { Rules, rulesOf } from '../../arm/rules/rules.ts'
 import { Store } from '../../arm/store/store.ts'
-import { Rules } from '../../behaviours/rules.ts'
 import { withScenarioFiles } from '../../behaviours/scenario-files.ts'
 import { scenariosAtStartUp } from '../../behaviours/start-up.ts'
 import { UserError } from '../../common/user-error.ts'
+import { builtInServices } from '../../services/index.ts'
 import { Check } from '../check/check.ts'
 import type { CheckFlags } from '../check/flags.ts'
 import { junitReport } from '../check/formats/junit.ts'
@@ -41,7 +42,7 @@ function formatOfFile(path: string): Format {
 async function checkBehaviours({ scenario, noScenario, noRule }: CheckFlags): Promise<void> {
   const options = { ...(await withScenarioFiles(scenario)), disabledScenarios: noScenario }
   scenariosAtStartUp(builtInScenarios, options, new Store())
-  new Rules(noRule)
+  new Rules(rulesOf(builtInServices), noRule)
 }
 
 export async function check(folder: string, flags: CheckFlags & { format: Format; report: string[] }): Promise<void> {

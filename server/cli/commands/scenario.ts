@@ -17,7 +17,7 @@ async function catalogue({ url }: Flags): Promise<ScenarioStatus[]> {
     return await controlClient(serverUrl(url)).json('GET', `/scenarios${ownSubscriptionQuery()}`)
   } catch (error) {
     if (url || process.env.FAUXZURE_URL) throw error
-    return (await import('../../engine.ts')).createEngine().scenarios.list()
+    return (await import('../../create-engine.ts')).createEngine().scenarios.list()
   }
 }
 

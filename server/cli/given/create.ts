@@ -1,7 +1,8 @@
-import { Cloud } from '../../arm/cloud.ts'
+import type { Cloud } from '../../arm/cloud.ts'
+import { EngineCloud } from '../../arm/engine-cloud.ts'
 import { ArmError, wholeMessage } from '../../arm/errors.ts'
 import { idOf } from '../../arm/ids.ts'
-import { Rules } from '../../behaviours/rules.ts'
+import { Rules, rulesOf } from '../../arm/rules/rules.ts'
 import type { JsonObject } from '../../common/json.ts'
 import { UserError } from '../../common/user-error.ts'
 import type { Engine } from '../../engine.ts'
@@ -55,8 +56,11 @@ export async function createGiven(engine: Engine, given: readonly Given[]): Prom
     const isThere = givenIds(entry).every((id) => engine.cloud.get(id))
     if (entry.snapshot && !isThere) await importSnapshot(engine, entry.snapshot, { add: true })
   }
-  const allOff = new Rules(engine.rules.list().map(({ name }) => name))
-  const cloud = new Cloud({ ...engine.cloud.core, rules: allOff })
+  const allOff = new Rules(
+    rulesOf(engine.cloud.core.services),
+    engine.rules.list().map(({ name }) => name),
+  )
+  const cloud = new EngineCloud({ ...engine.cloud.core, rules: allOff })
   const holdersFirst = given
     .flatMap(({ resources = [] }) => resources)
     .filter(({ id }) => !cloud.get(id))

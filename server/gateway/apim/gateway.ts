@@ -137,8 +137,13 @@ class ApiGateway {
 }
 
 export function apiManagement(gateway: Gateway, network: Network): Serve {
-  const { cloud, gateways } = network.engine
+  const { cloud } = network.engine
   const service = cloud.get(gateway.id.key) as ApiManagement
-  const compiled = new ApiGateway({ service, cloud, network, memory: gateways.memoryOf(gateway, () => new Memory()) })
+  const compiled = new ApiGateway({
+    service,
+    cloud,
+    network,
+    memory: cloud.memoryOf(gateway.id.key, 'policies', () => new Memory()),
+  })
   return (call: Call, journey: Journey): Promise<Reply> => compiled.serve(call, journey)
 }

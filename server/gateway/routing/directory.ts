@@ -41,7 +41,7 @@ export class Directory {
   }
 
   private cached(key: string, find: () => Gateway[]): Gateway[] {
-    const { version } = this.cloud.core.store
+    const version = this.cloud.stateVersion
     if (version !== this.version || this.cache.size >= MAX_CACHED_HOSTS) this.cache.clear()
     this.version = version
     const found = this.cache.get(key) ?? find()

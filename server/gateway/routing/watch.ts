@@ -1,22 +1,15 @@
 import type { Cloud } from '../../arm/cloud.ts'
-import { idOf, isWithin } from '../../arm/ids.ts'
+import { idOf } from '../../arm/ids.ts'
 import { referencesOf } from '../../arm/references.ts'
 import type { Edit } from '../../arm/store/store.ts'
 import type { ResourceEdit } from '../../logs/changes.ts'
-import { identityOf, type OutageLog, type RouteChange } from '../../logs/outages.ts'
-import { forgetCalls } from '../../services/apim/reports/calls.ts'
+import { identityOf, type OutageLog } from '../../logs/outages.ts'
+import type { Commit, Watcher } from '../../watcher.ts'
 import { apiManagementRoutes } from './apim.ts'
 import { applicationGatewayRoutes } from './application-gateway-routes.ts'
 import { classicFrontDoorRoutes, standardFrontDoorRoutes } from './front-door.ts'
 import { type Gateway, type GatewayKind, gatewayOf } from './kinds.ts'
 import type { Route, RouteSource, RoutesByPart } from './routes.ts'
-
-/** A committed transaction, and the request behind it. */
-export interface Commit extends Pick<RouteChange, 'timeMs' | 'correlation'> {
-  readonly edits: readonly Edit[]
-  readonly resources: readonly ResourceEdit[]
-  readonly request: number | undefined
-}
 
 const SOURCES: Readonly<Record<GatewayKind, RouteSource>> = {
   'api-management': apiManagementRoutes,
@@ -37,10 +30,9 @@ function gatewaysTouchedBy({ id, before, after }: ResourceEdit): Gateway[] {
 }
 
 /** Follows the writes to gateways: it logs what they do to routes, and drops what was compiled from the old state. */
-export class GatewayWatch {
+export class GatewayWatch implements Watcher {
   private readonly routes = new Map<string, RoutesByPart>()
   private readonly compiled = new Map<string, unknown>()
-  private readonly memories = new Map<string, unknown>()
 
   constructor(
     private readonly cloud: Cloud,
@@ -53,23 +45,9 @@ export class GatewayWatch {
     return this.compiled.get(id.key) as Value
   }
 
-  /** What outlasts writes, such as counters and caches, until the gateway is deleted or the emulator is reset. */
-  memoryOf<Value>({ id }: Gateway, create: () => Value): Value {
-    if (!this.memories.has(id.key)) this.memories.set(id.key, create())
-    return this.memories.get(id.key) as Value
-  }
-
-  reset(subscription?: string): void {
-    for (const key of this.memories.keys()) {
-      if (!subscription || isWithin(key, `/subscriptions/${subscription}`)) this.forget(key)
-    }
-  }
-
-  /** What was compiled holds on to the memory, and so goes with it. */
-  private forget(key: string): void {
-    this.memories.delete(key)
-    this.compiled.delete(key)
-    forgetCalls(this.cloud, key)
+  /** What was compiled holds on to the gateway's memory, and so goes with it. */
+  reset(isInScope: (key: string) => boolean): void {
+    for (const key of this.compiled.keys()) if (isInScope(key)) this.compiled.delete(key)
   }
 
   onCommit(commit: Commit): void {
@@ -92,11 +70,10 @@ export class GatewayWatch {
   /** For gateways from a stored state. Waiting for their first write keeps this work out of start-up. */
   private learnEarlierRoutes(touched: readonly { gateway: Gateway }[], edits: readonly Edit[]): void {
     const { cloud } = this
-    const { store } = cloud.core
-    store.rehearse(() => {
+    cloud.rehearse(() => {
       for (const { table, key, before } of edits.toReversed()) {
-        if (before === undefined) store.table(table).delete(key)
-        else store.table(table).set(key, before)
+        if (before === undefined) cloud.table(table).delete(key)
+        else cloud.table(table).set(key, before)
       }
       for (const { gateway } of touched) {
         const { parts, routesOf } = SOURCES[gateway.kind]
@@ -133,9 +110,6 @@ export class GatewayWatch {
       if (identityOf(before) !== identityOf(after)) this.outages.record({ ...write, route, within, before, after })
     }
     if (this.cloud.get(id.key)) this.routes.set(id.key, known)
-    else {
-      this.routes.delete(id.key)
-      this.forget(id.key)
-    }
+    else this.routes.delete(id.key)
   }
 }

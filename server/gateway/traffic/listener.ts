@@ -77,11 +77,11 @@ function send(response: ServerResponse, { status, reason, headers, body }: Reply
 }
 
 export function gatewayListener(options: GatewayOptions, directory: Directory): Listener {
-  const { requests, clock } = options.engine
+  const { requests } = options.engine
   const network = new Network(options, directory, (gateway, own) => COMPILERS[gateway.kind](gateway, own))
 
   async function serve(request: IncomingMessage, response: ServerResponse, destination: Destination): Promise<void> {
-    const [sequence, startedAt] = [requests.nextSequence(), performance.now()]
+    const entry = requests.open()
     const journey = new Journey(destination.isFromLoopback)
     // A back end's stream that has just been read to its end needs a moment to close, and aborting it costs an error.
     response.once('close', () => setImmediate(() => journey.end()))
@@ -99,18 +99,13 @@ export function gatewayListener(options: GatewayOptions, directory: Directory): 
       if (!journey.aborted) reply = replyWith(status, JSON_TYPE, JSON.stringify(refusalBody(code, failure.message)))
     }
     const { notModelled } = journey
-    requests.add({
-      sequence,
-      timeMs: clock.now(),
+    entry.close({
       method: request.method ?? '',
       url: journey.mask(destination.origin + request.url).slice(0, MAX_LOGGED_URL_LENGTH),
       status: reply?.status ?? 0,
-      durationMs: Math.round((performance.now() - startedAt) * 100) / 100,
-      subscription: gateway?.id.subscription,
-      resourceId: gateway?.id.id,
+      id: gateway?.id,
       type: gateway?.id.type,
-      scenarios: [],
-      notModelled: notModelled.length > 0 ? notModelled : undefined,
+      notModelled,
       failure,
       trace: journey.trace(),
     })

@@ -1,4 +1,5 @@
 // What lies behind a gateway: the user's own server, another gateway, or the echo. Never the host that is named.
+
 import { isUtf8 } from 'node:buffer'
 import { isIP } from 'node:net'
 import type { Dispatcher } from 'undici'
@@ -10,6 +11,7 @@ import type { GatewayOptions } from '../index.ts'
 import type { Directory } from '../routing/directory.ts'
 import type { Gateway } from '../routing/kinds.ts'
 import { hostWithPort, isUnreachable, type Scheme } from '../routing/routes.ts'
+import { GatewayWatch } from '../routing/watch.ts'
 import { BackendFailure, GatewayFailure, limitExceeded } from './failures.ts'
 import type { Journey } from './journey.ts'
 import {
@@ -67,7 +69,10 @@ export class Network {
     journey.note(`${gateway.kind} ${gateway.id.name}`)
     journey.gateways.push(gateway)
     try {
-      return await this.engine.gateways.compiledFor(gateway, () => this.compile(gateway, this))(call, journey)
+      return await this.engine.watcher(GatewayWatch).compiledFor(gateway, () => this.compile(gateway, this))(
+        call,
+        journey,
+      )
     } finally {
       journey.gateways.pop()
     }

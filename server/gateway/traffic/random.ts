@@ -4,5 +4,5 @@ import type { Call } from './messages.ts'
 
 /** For the request IDs and other values that a gateway makes up for a call. */
 export function randomFor(cloud: Cloud, { hostname }: Call): RandomSource {
-  return cloud.core.randomness.about(`call ${hostname}`)
+  return cloud.randomAbout(`call ${hostname}`)
 }

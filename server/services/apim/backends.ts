@@ -2,8 +2,8 @@ import type { Call, Removal, Service, Write } from '../../arm/service.ts'
 import { type Answer, answer } from '../../common/http.ts'
 import { defineEntity } from './entity.ts'
 import { entityId } from './scope.ts'
-import { NAMED_VALUE, namedValueUsage, refuseWhileUsed } from './usage.ts'
-import { checkResourceUrl, invalidField, refuseField, refuseUnlessExists } from './validation.ts'
+import { NAMED_VALUE, namedValueUsage, refuseWhileUsed, usageRules } from './usage.ts'
+import { checkResourceUrl, refuseField, refuseUnlessExists, validationRules } from './validation.ts'
 
 export interface Backend {
   url?: string
@@ -23,7 +23,7 @@ export interface Backend {
 function shape({ cloud, id, resource: { properties } }: Write<Backend>): void {
   const { url = '', pool, credentials, type } = properties
   if (type?.toLowerCase() !== 'pool' && !URL.canParse(url) && !url.match(NAMED_VALUE)) {
-    refuseField(cloud, invalidField, 'url', "'url' must be an absolute URL.")
+    refuseField(cloud, validationRules['apim-invalid-field'], 'url', "'url' must be an absolute URL.")
   }
   for (const member of pool?.services ?? []) {
     member.id = entityId(id.id, 'backends', member.id ?? '')
@@ -40,6 +40,7 @@ function shape({ cloud, id, resource: { properties } }: Write<Backend>): void {
 }
 
 export const backends: Service = {
+  rules: [usageRules],
   types: defineEntity<Backend>({
     path: 'backends',
     inWorkspaces: true,

@@ -1,12 +1,13 @@
+import { defineRules } from '../../arm/rules/rule.ts'
 import type { Call, Removal, Service, Write } from '../../arm/service.ts'
 import { digest } from '../../common/digest.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { readCertificate } from '../neighbours/certificates/read.ts'
 import { defineEntity } from './entity.ts'
-import { type KeyVaultSource, readKeyVaultSecret } from './key-vault.ts'
+import { type KeyVaultSource, keyVaultRules, readKeyVaultSecret } from './key-vault.ts'
 import { summaryOf } from './service/host-names.ts'
 import { refuseWhileUsed } from './usage.ts'
-import { defineValidation, refuseField } from './validation.ts'
+import { refuseField, VALIDATION } from './validation.ts'
 
 interface CertificateProperties {
   data?: string
@@ -19,12 +20,12 @@ interface CertificateProperties {
 
 const YEAR_MS = 365 * 86_400_000
 
-const unreadableCertificate = defineValidation({
-  name: 'apim-certificate-unreadable',
-  summary: 'The data of a certificate is no certificate, or its password is wrong.',
-  paths: ['certificates'],
-  basis: 'inferred',
-  evidence: [],
+const rules = defineRules(VALIDATION, 'certificates', {
+  'apim-certificate-unreadable': {
+    summary: 'The data of a certificate is no certificate, or its password is wrong.',
+    basis: 'inferred',
+    evidence: [],
+  },
 })
 
 function shape({ cloud, id, resource }: Write<CertificateProperties>): void {
@@ -33,7 +34,12 @@ function shape({ cloud, id, resource }: Write<CertificateProperties>): void {
   const certificate = secret ? secret.certificate() : readCertificate(data, password)
   const isAssumed = keyVault?.secretIdentifier && !secret
   if (!certificate && !isAssumed) {
-    refuseField(cloud, unreadableCertificate, 'data', 'Unable to read the certificate with the given password.')
+    refuseField(
+      cloud,
+      rules['apim-certificate-unreadable'],
+      'data',
+      'Unable to read the certificate with the given password.',
+    )
   }
   const { subject, thumbprint, expiry } = certificate
     ? summaryOf(certificate)
@@ -46,6 +52,7 @@ function shape({ cloud, id, resource }: Write<CertificateProperties>): void {
 }
 
 export const certificates: Service = {
+  rules: [rules, keyVaultRules],
   types: defineEntity<CertificateProperties>({
     path: 'certificates',
     inWorkspaces: true,

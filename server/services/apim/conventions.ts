@@ -28,26 +28,28 @@ function childNotFound({ type }: ResourceId): ArmError {
 /** Older api-versions answer a PATCH of an entity with no content, and the oldest a DELETE too. */
 export function planNoContent(plan: OperationPlan, { apiVersion }: ArmRequest): void {
   const isSilent =
-    plan.action === 'patch' ? apiVersion < PATCH_ANSWERED_FROM : plan.action === 'remove' && apiVersion < '2018'
+    plan.action === 'patch'
+      ? apiVersion.isBefore(PATCH_ANSWERED_FROM)
+      : plan.action === 'remove' && apiVersion.isBefore('2018')
   if (isSilent && plan.polling === 'none') plan.status = 204
 }
 
 /** A write that Azure works on in the background: 202, or the usual status from the api-version that added the header. */
 export function planBackgroundWrite(plan: OperationPlan, request: ArmRequest): void {
   if (plan.action === undefined || plan.action === 'remove') return
-  if (request.apiVersion < ASYNC_HEADER_FROM) plan.status = 202
+  if (request.apiVersion.isBefore(ASYNC_HEADER_FROM)) plan.status = 202
   plan.polling = 'both'
 }
 
 /** The same for named values and schemas, which older api-versions write at once. */
 export function planNewerBackgroundWrite(plan: OperationPlan, request: ArmRequest): void {
-  if (request.apiVersion >= SECRETS_WITHHELD_FROM) planBackgroundWrite(plan, request)
+  if (request.apiVersion.isFrom(SECRETS_WITHHELD_FROM)) planBackgroundWrite(plan, request)
   else plan.polling = 'none'
 }
 
 /** A delete that became long-running in a later api-version. */
 export function planBackgroundDelete(plan: OperationPlan, request: ArmRequest, from = ASYNC_HEADER_FROM): void {
-  if (plan.action !== 'remove' || request.apiVersion >= from) return
+  if (plan.action !== 'remove' || request.apiVersion.isFrom(from)) return
   plan.status = 200
   plan.polling = 'none'
 }
@@ -75,7 +77,7 @@ export const apiManagementConventions: Service = {
     const service = topLevelOf(id)
     if (!same(service.type, SERVICE) || !cloud.get(service.key)) return
     const parent = parentOf(id)
-    const isEntity = cloud.core.types.get(parent.type).isModelled && !/\/(tenant|authorization\w+)$/i.test(parent.type)
+    const isEntity = cloud.type(parent.type).isModelled && !/\/(tenant|authorization\w+)$/i.test(parent.type)
     if (isEntity) refuseUnlessExists(cloud, lastSegment(parent.type), parent.key)
   },
 }

@@ -1,6 +1,8 @@
 // What the entities of a service have in common, declared rather than written out for each.
+
 import type { Cloud } from '../../arm/cloud.ts'
 import { same } from '../../arm/ids.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import {
   type Call,
   defineType,
@@ -13,7 +15,7 @@ import {
 import { type Answer, ok } from '../../common/http.ts'
 import { planNoContent, SECRETS_WITHHELD_FROM } from './conventions.ts'
 import { entityId, isRequested, SERVICE, serviceIdOf } from './scope.ts'
-import { defineValidation, invalidField, refuseField, refuseUnlessExists } from './validation.ts'
+import { refuseField, refuseUnlessExists, VALIDATION, validationRules } from './validation.ts'
 
 export interface Entity<Properties> extends Omit<TypeBehaviour<Properties>, 'type'> {
   /** The type below the service, such as `apis/operations`. */
@@ -37,13 +39,13 @@ type Facts = Pick<Entity<unknown>, 'path' | 'required' | 'maxLengths' | 'choices
 const MAX_NAME_LENGTH = 256
 const MAX_DISPLAY_NAME_LENGTH = 300
 
-export const duplicateDisplayName = defineValidation({
-  name: 'apim-duplicate-display-name',
-  summary: 'Two APIs, products, named values, tags or groups of one service share a display name.',
-  paths: ['apis', 'products', 'namedValues', 'tags', 'groups'],
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/apiops/issues/837', 'https://github.com/Azure/apiops/issues/606'],
-  wayOut: 'Give each its own display name. An import takes the title of its document, so those must differ too.',
+export const entityRules = defineRules(VALIDATION, ['apis', 'products', 'namedValues', 'tags', 'groups'], {
+  'apim-duplicate-display-name': {
+    summary: 'Two APIs, products, named values, tags or groups of one service share a display name.',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/apiops/issues/837', 'https://github.com/Azure/apiops/issues/606'],
+    wayOut: 'Give each its own display name. An import takes the title of its document, so those must differ too.',
+  },
 })
 
 export function displayNameKey(id: string, path: string, displayName: unknown): string {
@@ -59,7 +61,7 @@ function checkFields(write: Write, { required = [], maxLengths, choices = {} }: 
   const { cloud, id, resource } = write
   const { properties } = resource
   const refuse = (field: string, problem: string): void =>
-    refuseField(cloud, invalidField, field, `'${field}' ${problem}.`)
+    refuseField(cloud, validationRules['apim-invalid-field'], field, `'${field}' ${problem}.`)
   if (isRequested(write) && (/[*#&+:<>?]/.test(id.name) || id.name.length > MAX_NAME_LENGTH)) {
     refuse('id', `may have up to ${MAX_NAME_LENGTH} characters, and none of * # & + : < > ?`)
   }
@@ -100,10 +102,11 @@ function commonHooks(facts: Facts): Omit<TypeBehaviour, 'type'> {
       if (!uniqueAs || rivals(cloud, nameKey(resource), resource.id).length === 0) return
       // Only named values are written in the background, and so only their refusal arrives by polling.
       const message = `${uniqueAs} with the same name already exists.`
-      refuseField(cloud, duplicateDisplayName, 'name', message, { async: true })
+      refuseField(cloud, entityRules['apim-duplicate-display-name'], 'name', message, { async: true })
     },
-    present(view: Resource, { request }: Cloud): void {
-      const isShown = request?.apiVersion && (request.apiVersion < SECRETS_WITHHELD_FROM || !request.isRead)
+    present(view: Resource, { request, apiVersion }: Cloud): void {
+      const isShown =
+        apiVersion.isBefore(SECRETS_WITHHELD_FROM) || (apiVersion.isFrom(SECRETS_WITHHELD_FROM) && !request?.isRead)
       if (!isShown) for (const field of withheld) delete view.properties[field]
     },
   }

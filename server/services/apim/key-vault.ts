@@ -1,8 +1,9 @@
 import type { Cloud } from '../../arm/cloud.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import { valueAt } from '../../common/json.ts'
 import { readVaultSecret, type VaultSecret } from '../neighbours/key-vault/look-up.ts'
 import { serviceIdOf } from './scope.ts'
-import { defineValidation, refuseField } from './validation.ts'
+import { refuseField, VALIDATION } from './validation.ts'
 
 export interface KeyVaultSource {
   secretIdentifier?: string
@@ -10,13 +11,14 @@ export interface KeyVaultSource {
   lastStatus?: { code: string; timeStampUtc: string }
 }
 
-const unreadableSecret = defineValidation({
-  name: 'apim-key-vault-secret-unreadable',
-  summary: 'A Key Vault secret does not exist, or the service has no managed identity to read it with.',
-  paths: ['namedValues', 'certificates'],
-  basis: 'inferred',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/26078'],
-  wayOut: 'Give the service an identity block. For a user-assigned identity, also give its client ID with the secret.',
+export const keyVaultRules = defineRules(VALIDATION, ['namedValues', 'certificates'], {
+  'apim-key-vault-secret-unreadable': {
+    summary: 'A Key Vault secret does not exist, or the service has no managed identity to read it with.',
+    basis: 'inferred',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/26078'],
+    wayOut:
+      'Give the service an identity block. For a user-assigned identity, also give its client ID with the secret.',
+  },
 })
 
 /** Any user-assigned identity will do, since the client ID of one from outside the emulator cannot be known. */
@@ -44,7 +46,8 @@ export function fetchSecret(
 /** Fetches the secret of an entity, and notes that in `source`. */
 export function readKeyVaultSecret(cloud: Cloud, entityId: string, source: KeyVaultSource): VaultSecret | undefined {
   const { problem, secret } = fetchSecret(cloud, cloud.get(serviceIdOf(entityId)), source)
-  if (problem) refuseField(cloud, unreadableSecret, 'keyVault', problem, { async: true })
+  if (problem)
+    refuseField(cloud, keyVaultRules['apim-key-vault-secret-unreadable'], 'keyVault', problem, { async: true })
   source.lastStatus = { code: 'Success', timeStampUtc: cloud.clock.isoNow() }
   return secret
 }

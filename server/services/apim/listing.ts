@@ -4,7 +4,7 @@ import type { Answer } from '../../common/http.ts'
 
 /** A page of items that are no stored children, in API Management's form. */
 export function listOf({ cloud, request, id }: Call<unknown>, items: readonly object[]): Answer {
-  return listAnswer(request, items, (item) => item, cloud.core.types.get(id.type).conventions)
+  return listAnswer(request, items, (item) => item, cloud.type(id.type).conventions)
 }
 
 /** Other entities, listed as children of the one that was called: the products of an API. */

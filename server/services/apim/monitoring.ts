@@ -1,11 +1,12 @@
 // Loggers, diagnostics and external caches.
+
 import { same } from '../../arm/ids.ts'
 import type { Removal, Service, Write } from '../../arm/service.ts'
 import { isObject, type JsonObject } from '../../common/json.ts'
 import { defineEntity } from './entity.ts'
 import { containerIdOf, entityId, generatedName } from './scope.ts'
 import { namedValueUsage, refuseWhileUsed } from './usage.ts'
-import { checkResourceUrl, invalidField, refuseField } from './validation.ts'
+import { checkResourceUrl, refuseField, validationRules } from './validation.ts'
 
 const HIDE_QUERY = { request: { dataMasking: { queryParams: [{ value: '*', mode: 'Hide' }] } } }
 
@@ -53,7 +54,12 @@ function shapeDiagnostic({ cloud, id, resource: { properties } }: Write): void {
 function checkDiagnostic({ cloud, id, resource: { properties } }: Write): void {
   const loggerType = cloud.get(String(properties.loggerId))?.properties.loggerType
   if (!same(id.name, 'applicationinsights') || loggerType === 'applicationInsights') return
-  refuseField(cloud, invalidField, 'loggerId', `The diagnostic '${id.name}' needs an Application Insights logger.`)
+  refuseField(
+    cloud,
+    validationRules['apim-invalid-field'],
+    'loggerId',
+    `The diagnostic '${id.name}' needs an Application Insights logger.`,
+  )
 }
 
 const diagnostics = ['diagnostics', 'apis/diagnostics'].flatMap((path) =>

@@ -1,5 +1,6 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { same } from '../../arm/ids.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import type { Call, Removal, Resource, Service, Write } from '../../arm/service.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { planNewerBackgroundWrite, SECRETS_WITHHELD_FROM } from './conventions.ts'
@@ -7,7 +8,7 @@ import { defineEntity, displayNameKey } from './entity.ts'
 import { type KeyVaultSource, readKeyVaultSecret } from './key-vault.ts'
 import { containerIdOf } from './scope.ts'
 import { NAMED_VALUE, refuseWhileUsed, usersOf } from './usage.ts'
-import { defineValidation, invalidField, refuseField } from './validation.ts'
+import { refuseField, VALIDATION, validationRules } from './validation.ts'
 
 export interface NamedValue {
   displayName?: string
@@ -16,16 +17,16 @@ export interface NamedValue {
   keyVault?: KeyVaultSource
 }
 
-const deleteInUse = defineValidation({
-  name: 'apim-named-value-delete-in-use',
-  summary: 'A named value is deleted while a policy or a back end refers to it.',
-  paths: ['namedValues'],
-  basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/17080',
-    'https://github.com/Azure/apiops/issues/326',
-  ],
-  wayOut: 'Make the policy depend on the named value, so that Terraform destroys the policy first.',
+const rules = defineRules(VALIDATION, 'namedValues', {
+  'apim-named-value-delete-in-use': {
+    summary: 'A named value is deleted while a policy or a back end refers to it.',
+    basis: 'reported',
+    evidence: [
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/17080',
+      'https://github.com/Azure/apiops/issues/326',
+    ],
+    wayOut: 'Make the policy depend on the named value, so that Terraform destroys the policy first.',
+  },
 })
 
 /** The named value that `{{displayName}}` means for a scope. A workspace sees only its own. */
@@ -41,7 +42,8 @@ export function namedValueOf(cloud: Cloud, scopeId: string, displayName: string)
 }
 
 function shape({ cloud, id, resource: { properties } }: Write<NamedValue>): void {
-  const refuse = (field: string, message: string): void => refuseField(cloud, invalidField, field, message)
+  const refuse = (field: string, message: string): void =>
+    refuseField(cloud, validationRules['apim-invalid-field'], field, message)
   if (!/^[\w.-]*$/.test(properties.displayName ?? '')) {
     refuse('displayName', 'A name may contain only letters, digits, period, dash and underscore.')
   }
@@ -66,6 +68,7 @@ function followRename({ cloud, id, resource, previous }: Write<NamedValue>): voi
 const OLD_PATH = /(\/Microsoft\.ApiManagement\/service\/[^/]+\/)properties(?=\/|$)/i
 
 export const namedValues: Service = {
+  rules: [rules],
   aliases: [{ paths: OLD_PATH, resolve: (path: string): string => path.replace(OLD_PATH, '$1namedValues') }],
   types: defineEntity<NamedValue>({
     path: 'namedValues',
@@ -78,11 +81,17 @@ export const namedValues: Service = {
     shape,
     effects: followRename,
     afterRemove(removal: Removal<NamedValue>): void {
-      refuseWhileUsed(removal, 'namedValues', 'Property', deleteInUse, removal.resource.properties.displayName)
+      refuseWhileUsed(
+        removal,
+        'namedValues',
+        'Property',
+        rules['apim-named-value-delete-in-use'],
+        removal.resource.properties.displayName,
+      )
     },
     planOperation: planNewerBackgroundWrite,
     present({ properties }: Resource<NamedValue>, { request }: Cloud): void {
-      const isOldVersion = request?.apiVersion && request.apiVersion < SECRETS_WITHHELD_FROM
+      const isOldVersion = request?.apiVersion.isBefore(SECRETS_WITHHELD_FROM)
       if ((properties.secret || properties.keyVault) && !isOldVersion) delete properties.value
     },
     endpoints: {

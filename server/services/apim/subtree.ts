@@ -7,25 +7,19 @@ import type { ResourceRecord } from '../../arm/records.ts'
 export type Subtree = [path: string, record: ResourceRecord][]
 
 export function readSubtree(cloud: Cloud, rootId: string, includes: RegExp = /./): Subtree {
-  return cloud.core.records
-    .descendants(rootId)
+  return cloud.rows
+    .below(rootId)
     .map((record): Subtree[number] => [record.resource.id.slice(rootId.length), record])
     .filter(([path]) => includes.test(path))
 }
 
 export function dropSubtree(cloud: Cloud, subtree: Subtree): void {
-  for (const [, { resource }] of subtree) cloud.core.records.table.delete(resource.id.toLowerCase())
+  for (const [, { resource }] of subtree) cloud.rows.drop(resource.id)
 }
 
 export function writeSubtree(cloud: Cloud, rootId: string, subtree: Subtree): void {
-  const { records } = cloud.core
   for (const [path, record] of subtree) {
     const id = rootId + path
-    const resource = { ...record.resource, id, name: lastSegment(id) }
-    records.table.set(id.toLowerCase(), {
-      ...record,
-      resource,
-      version: cloud.core.randomness.newVersion(id.toLowerCase()),
-    })
+    cloud.rows.place({ ...record, resource: { ...record.resource, id, name: lastSegment(id) } })
   }
 }

@@ -1,19 +1,21 @@
 // Policies and back ends name other entities inside their text. Those names are indexed, so a delete can see its users.
+
 import type { Cloud } from '../../arm/cloud.ts'
+import type { Rule } from '../../arm/rules/rule.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import type { Removal, Resource } from '../../arm/service.ts'
-import type { Rule } from '../../behaviours/rules.ts'
 import { containerIdOf, relativeId } from './scope.ts'
-import { defineValidation } from './validation.ts'
+import { VALIDATION } from './validation.ts'
 
 export const NAMED_VALUE = /\{\{([\w.-]+)\}\}/g
 
-const entityInUse = defineValidation({
-  name: 'apim-entity-in-use',
-  summary: 'A policy fragment, back end, logger or certificate is deleted while a policy refers to it.',
-  paths: ['policyFragments', 'backends', 'loggers', 'certificates'],
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/apiops-cli/issues/261'],
-  wayOut: 'Make the policy depend on what it names, so that Terraform destroys the policy first.',
+export const usageRules = defineRules(VALIDATION, ['policyFragments', 'backends', 'loggers', 'certificates'], {
+  'apim-entity-in-use': {
+    summary: 'A policy fragment, back end, logger or certificate is deleted while a policy refers to it.',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/apiops-cli/issues/261'],
+    wayOut: 'Make the policy depend on what it names, so that Terraform destroys the policy first.',
+  },
 })
 
 export function usageKey(fromId: string, collection: string, name: string): string {
@@ -38,7 +40,7 @@ export function refuseWhileUsed(
   { cloud, id, cause }: Removal<unknown>,
   collection: string,
   label: string,
-  rule: Rule = entityInUse,
+  rule: Rule = usageRules['apim-entity-in-use'],
   name: string = id.name,
 ): void {
   const users = cause === 'request' ? usersOf(cloud, id.id, collection, name) : []

@@ -2,18 +2,14 @@
 
 import type { Cloud } from '../../arm/cloud.ts'
 import type { ErrorExtras } from '../../arm/errors.ts'
+import { defineRules, type Rule, type RuleConventions } from '../../arm/rules/rule.ts'
 import type { Write } from '../../arm/service.ts'
-import { defineRule, type Rule } from '../../behaviours/rules.ts'
 import { SERVICE } from './scope.ts'
 
 export const GENERAL_MESSAGE = 'One or more fields contain incorrect values:'
 
-type Validation = Omit<Rule, 'status' | 'code' | 'types'> & { readonly paths: readonly string[] }
-
-/** Declares a rule that answers 400 `ValidationError`. `paths` are types below the service, such as `apis`. */
-export function defineValidation({ paths, ...rule }: Validation): Rule {
-  return defineRule({ ...rule, types: paths.map((path) => `${SERVICE}/${path}`), status: 400, code: 'ValidationError' })
-}
+/** For rules that answer 400 `ValidationError`. A row's types are those below the service, such as `apis`. */
+export const VALIDATION: RuleConventions = { typePrefix: `${SERVICE}/`, code: 'ValidationError' }
 
 export function fieldDetails(target: string, message: string): ErrorExtras {
   return { details: [{ code: 'ValidationError', target, message }] }
@@ -24,40 +20,41 @@ export function refuseField(cloud: Cloud, rule: Rule, target: string, message: s
   cloud.refuse(rule, GENERAL_MESSAGE, { ...fieldDetails(target, message), ...extras })
 }
 
-export const invalidField = defineValidation({
-  name: 'apim-invalid-field',
-  summary: 'A field or a name is missing, too long, or outside the values that the API specification allows.',
-  paths: ['*'],
-  basis: 'inferred',
-  evidence: ['https://www.npmjs.com/package/@azure/arm-apimanagement'],
-})
-
-const missingEntity = defineValidation({
-  name: 'apim-missing-entity',
-  summary: 'An entity is written below, or refers to, an API, product, user or other entity that does not exist.',
-  paths: ['*'],
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/apiops/issues/329'],
-  wayOut: 'Refer to the other resource by an attribute, so that Terraform creates it first.',
-})
-
-const relativeResourceId = defineValidation({
-  name: 'apim-resource-id-not-a-url',
-  summary: 'The resourceId of a back end or a cache is a bare resource ID, where Azure wants a URL.',
-  paths: ['backends', 'caches'],
-  basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_redis_cache_resource.go',
-  ],
-  wayOut: 'Put https://management.azure.com in front of the ID.',
+export const validationRules = defineRules(VALIDATION, '*', {
+  'apim-invalid-field': {
+    summary: 'A field or a name is missing, too long, or outside the values that the API specification allows.',
+    basis: 'inferred',
+    evidence: ['https://www.npmjs.com/package/@azure/arm-apimanagement'],
+  },
+  'apim-missing-entity': {
+    summary: 'An entity is written below, or refers to, an API, product, user or other entity that does not exist.',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/apiops/issues/329'],
+    wayOut: 'Refer to the other resource by an attribute, so that Terraform creates it first.',
+  },
+  'apim-resource-id-not-a-url': {
+    summary: 'The resourceId of a back end or a cache is a bare resource ID, where Azure wants a URL.',
+    types: ['backends', 'caches'],
+    basis: 'reported',
+    evidence: [
+      'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_redis_cache_resource.go',
+    ],
+    wayOut: 'Put https://management.azure.com in front of the ID.',
+  },
 })
 
 export function checkResourceUrl({ cloud, resource }: Write<{ resourceId?: unknown }>): void {
   const { resourceId } = resource.properties
   if (!resourceId || /^https?:\/\//i.test(String(resourceId))) return
-  refuseField(cloud, relativeResourceId, 'resourceId', 'Value should represent absolute http URL')
+  refuseField(
+    cloud,
+    validationRules['apim-resource-id-not-a-url'],
+    'resourceId',
+    'Value should represent absolute http URL',
+  )
 }
 
 export function refuseUnlessExists(cloud: Cloud, target: string, id: string): void {
-  if (!cloud.get(id)) refuseField(cloud, missingEntity, target, 'Entity with specified identifier not found')
+  if (!cloud.get(id))
+    refuseField(cloud, validationRules['apim-missing-entity'], target, 'Entity with specified identifier not found')
 }

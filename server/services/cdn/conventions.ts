@@ -2,50 +2,39 @@ import type { Cloud } from '../../arm/cloud.ts'
 import type { Conventions } from '../../arm/conventions.ts'
 import { isWithin, lastSegment, topLevelOf } from '../../arm/ids.ts'
 import { type Reference, referencesOf } from '../../arm/references.ts'
+import { providerDocs } from '../../arm/rules/evidence.ts'
+import { defineRules, type RuleConventions } from '../../arm/rules/rule.ts'
 import { extendType, type RegisteredBehaviour, type Removal, type Write } from '../../arm/service.ts'
-import { providerDocs } from '../../behaviours/evidence.ts'
-import { defineRule, type Rule } from '../../behaviours/rules.ts'
 import { fieldOf, isObject, valueAt } from '../../common/json.ts'
 import { FRONT_DOOR_CONVENTIONS } from '../network/delivery/front-door/conventions.ts'
 import { refuseWhileReferenced } from '../relations.ts'
 
 export const PROFILE = 'Microsoft.Cdn/profiles'
 
-/** A refusal of Front Door Standard and Premium. `types` is what follows the profile's type, such as `/secrets`. */
-export function cdnRule(types: string, facts: Pick<Rule, 'name' | 'summary'> & Partial<Rule>): Rule {
-  return defineRule({
-    types: [PROFILE + types],
-    status: 400,
-    code: 'BadRequest',
-    basis: 'inferred',
-    evidence: [],
-    ...facts,
-  })
-}
+/** For the rules of Front Door Standard and Premium. A row's types follow the profile's, as `/secrets` does. */
+export const FRONT_DOOR: RuleConventions = { typePrefix: PROFILE, code: 'BadRequest', basis: 'inferred' }
 
-const danglingReference = cdnRule('/*', {
-  name: 'afd-dangling-reference',
-  summary: 'A route, rule, domain or policy names something that does not exist, or a part of another profile.',
-})
-
-const notFrontDoor = cdnRule('/*', {
-  name: 'afd-wrong-profile-sku',
-  summary: 'A part of Front Door is created in a classic CDN profile.',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/20162'],
-})
-
-const deletedInUse = cdnRule('/*', {
-  name: 'afd-delete-in-use',
-  summary:
-    'An origin group, rule set, domain, endpoint or secret is deleted while another part of the profile uses it.',
-  evidence: [providerDocs('cdn_frontdoor_custom_domain_association')],
-  wayOut: 'Remove the reference first. For a custom domain, azurerm_cdn_frontdoor_custom_domain_association does that.',
+export const conventionRules = defineRules(FRONT_DOOR, '/*', {
+  'afd-dangling-reference': {
+    summary: 'A route, rule, domain or policy names something that does not exist, or a part of another profile.',
+  },
+  'afd-wrong-profile-sku': {
+    summary: 'A part of Front Door is created in a classic CDN profile.',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/20162'],
+  },
+  'afd-delete-in-use': {
+    summary:
+      'An origin group, rule set, domain, endpoint or secret is deleted while another part of the profile uses it.',
+    evidence: [providerDocs('cdn_frontdoor_custom_domain_association')],
+    wayOut:
+      'Remove the reference first. For a custom domain, azurerm_cdn_frontdoor_custom_domain_association does that.',
+  },
 })
 
 export const CDN_CONVENTIONS: Partial<Conventions> = {
   ...FRONT_DOOR_CONVENTIONS,
   missingReference: ({ target }: Reference, cloud: Cloud): void =>
-    cloud.refuse(danglingReference, `The referenced resource ${target} was not found.`),
+    cloud.refuse(conventionRules['afd-dangling-reference'], `The referenced resource ${target} was not found.`),
 }
 
 export function isFrontDoorSku(name: string | undefined): boolean {
@@ -77,19 +66,24 @@ export function frontDoorPart(type: string, ownerField = 'profileName'): Registe
       const profile = topLevelOf(id)
       if (!isFrontDoorSku(cloud.get(profile.key)?.sku?.name)) {
         cloud.refuse(
-          notFrontDoor,
+          conventionRules['afd-wrong-profile-sku'],
           `That action isn't allowed in profile ${profile.name}, which is no Front Door profile.`,
         )
       }
       for (const { target } of referencesOf(resource)) {
         if (!/\/providers\/Microsoft\.Cdn\/profiles\//i.test(target) || isWithin(target, profile.id)) continue
-        cloud.refuse(danglingReference, `The referenced resource ${target} is not in profile ${profile.name}.`)
+        cloud.refuse(
+          conventionRules['afd-dangling-reference'],
+          `The referenced resource ${target} is not in profile ${profile.name}.`,
+        )
       }
     },
     afterRemove(removal: Removal): void {
       const message = ([user = '']: string[]): string =>
         `This resource is still associated with ${lastSegment(user)} (${user}). Please delete the association first before deleting this resource.`
-      refuseWhileReferenced(removal, deletedInUse, message, ({ source }) => isWithin(source.type, PROFILE))
+      refuseWhileReferenced(removal, conventionRules['afd-delete-in-use'], message, ({ source }) =>
+        isWithin(source.type, PROFILE),
+      )
     },
   })
 }

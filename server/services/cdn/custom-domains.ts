@@ -1,12 +1,13 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { same } from '../../arm/ids.ts'
+import { providerDocs } from '../../arm/rules/evidence.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import { type Call, defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
-import { providerDocs } from '../../behaviours/evidence.ts'
 import type { Answer } from '../../common/http.ts'
 import { type DnsAnswer, findRecordSet } from '../network/dns/find-record-set.ts'
 import { parentIdOf } from '../network/links.ts'
 import { holdersOfHost, hostKey } from '../network/public-addresses.ts'
-import { cdnRule, frontDoorPart, PROFILE } from './conventions.ts'
+import { conventionRules, FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
 
 const CUSTOM_DOMAIN = `${PROFILE}/customDomains`
 const TOKEN_LIFE_MS = 7 * 24 * 3600 * 1000
@@ -25,17 +26,16 @@ interface DomainProperties {
 }
 type Domain = Resource<DomainProperties>
 
-const hostInvalid = cdnRule('/customDomains', {
-  name: 'afd-domain-host',
-  summary: "A custom domain's host name is malformed or changed.",
-  evidence: [providerDocs('cdn_frontdoor_custom_domain')],
-})
-
-const hostTaken = cdnRule('/customDomains', {
-  name: 'afd-domain-taken',
-  summary: 'Two custom domains of a profile have the same host name.',
-  status: 409,
-  code: 'Conflict',
+const rules = defineRules(FRONT_DOOR, '/customDomains', {
+  'afd-domain-host': {
+    summary: "A custom domain's host name is malformed or changed.",
+    evidence: [providerDocs('cdn_frontdoor_custom_domain')],
+  },
+  'afd-domain-taken': {
+    summary: 'Two custom domains of a profile have the same host name.',
+    status: 409,
+    code: 'Conflict',
+  },
 })
 
 function newValidation(cloud: Cloud): Validation {
@@ -50,14 +50,17 @@ function proofOf(cloud: Cloud, hostName: string): DnsAnswer | undefined {
 function checkDomain({ cloud, id, resource, previous }: Write<DomainProperties>): void {
   const { hostName = '' } = resource.properties
   if (!/^(\*\.)?([a-z\d_-]+\.)+[a-z\d-]+$/i.test(hostName)) {
-    cloud.refuse(hostInvalid, `The host name '${hostName}' is invalid.`)
+    cloud.refuse(rules['afd-domain-host'], `The host name '${hostName}' is invalid.`)
   }
   if (previous && !same(previous.properties.hostName, hostName)) {
-    cloud.refuse(hostInvalid, "Property 'AfdDomain.HostName' is read-only and cannot be changed.")
+    cloud.refuse(rules['afd-domain-host'], "Property 'AfdDomain.HostName' is read-only and cannot be changed.")
   }
   const holders = holdersOfHost(cloud, hostName, CUSTOM_DOMAIN)
   if (holders.filter((holder) => same(parentIdOf(holder), id.parent?.id)).length > 1) {
-    cloud.refuse(hostTaken, `The host name ${hostName} is already used by another custom domain of the profile.`)
+    cloud.refuse(
+      rules['afd-domain-taken'],
+      `The host name ${hostName} is already used by another custom domain of the profile.`,
+    )
   }
   if (!proofOf(cloud, hostName)) cloud.assume(`TXT record of _dnsauth.${hostName}`)
 }
@@ -91,4 +94,7 @@ const domains = defineType<DomainProperties>({
   },
 })
 
-export const customDomains: Service = { types: [domains, frontDoorPart(CUSTOM_DOMAIN)] }
+export const customDomains: Service = {
+  rules: [conventionRules, rules],
+  types: [domains, frontDoorPart(CUSTOM_DOMAIN)],
+}

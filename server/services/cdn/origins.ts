@@ -1,9 +1,10 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { isWithin, same } from '../../arm/ids.ts'
+import { providerDocs } from '../../arm/rules/evidence.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import { defineType, type Removal, type Service, type Write } from '../../arm/service.ts'
-import { providerDocs } from '../../behaviours/evidence.ts'
 import { fillEachItem } from '../../common/json.ts'
-import { cdnRule, frontDoorPart, PROFILE } from './conventions.ts'
+import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
 
 const ORIGIN_GROUP = `${PROFILE}/originGroups`
 const ORIGIN = `${ORIGIN_GROUP}/origins`
@@ -13,30 +14,28 @@ interface OriginProperties {
   enabledState: string
 }
 
-const noEnabledOrigin = cdnRule('/*', {
-  name: 'afd-origin-group-empty',
-  summary: 'A route or a rule sends traffic to an origin group that has no enabled origin.',
-  basis: 'reported',
-  evidence: [
-    'https://github.com/aztfmod/terraform-azurerm-caf/pull/2006',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/31647',
-  ],
-  wayOut:
-    'Set enabled = true on the origin, which azurerm 4.74.0 otherwise creates disabled, and list it in cdn_frontdoor_origin_ids of a route or depends_on of a rule.',
-})
-
-const lastOrigin = cdnRule('/originGroups/origins', {
-  name: 'afd-last-origin',
-  summary: 'The last enabled origin of a group is disabled or deleted while a route or a rule uses the group.',
-  basis: 'inferred',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/27652'],
-  wayOut: 'Set create_before_destroy on the origin.',
-})
-
-const hostInvalid = cdnRule('/originGroups/origins', {
-  name: 'afd-origin-host',
-  summary: "An origin's host is missing, or is a URL and not a host name or an address.",
-  evidence: [providerDocs('cdn_frontdoor_origin')],
+const rules = defineRules(FRONT_DOOR, '/originGroups/origins', {
+  'afd-origin-group-empty': {
+    summary: 'A route or a rule sends traffic to an origin group that has no enabled origin.',
+    types: '/*',
+    basis: 'reported',
+    evidence: [
+      'https://github.com/aztfmod/terraform-azurerm-caf/pull/2006',
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/31647',
+    ],
+    wayOut:
+      'Set enabled = true on the origin, which azurerm 4.74.0 otherwise creates disabled, and list it in cdn_frontdoor_origin_ids of a route or depends_on of a rule.',
+  },
+  'afd-last-origin': {
+    summary: 'The last enabled origin of a group is disabled or deleted while a route or a rule uses the group.',
+    basis: 'inferred',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/27652'],
+    wayOut: 'Set create_before_destroy on the origin.',
+  },
+  'afd-origin-host': {
+    summary: "An origin's host is missing, or is a URL and not a host name or an address.",
+    evidence: [providerDocs('cdn_frontdoor_origin')],
+  },
 })
 
 function hasEnabledOrigin(cloud: Cloud, groupId: string): boolean {
@@ -48,7 +47,7 @@ function hasEnabledOrigin(cloud: Cloud, groupId: string): boolean {
 export function requireEnabledOrigin(cloud: Cloud, groupId: string | undefined): void {
   if (groupId && hasEnabledOrigin(cloud, groupId)) return
   cloud.refuse(
-    noEnabledOrigin,
+    rules['afd-origin-group-empty'],
     'Please make sure that the originGroup is created successfully and at least one enabled origin is created under the origin group.',
   )
 }
@@ -58,7 +57,7 @@ function keepLastOrigin({ cloud, id }: Write<OriginProperties> | Removal<OriginP
   if (!cloud.get(groupId) || hasEnabledOrigin(cloud, groupId)) return
   if (!cloud.referrers(groupId).some(({ source }) => isWithin(source.type, PROFILE))) return
   cloud.refuse(
-    lastOrigin,
+    rules['afd-last-origin'],
     'Cannot disable or delete the last origin when the origin group is still associated with a route or a rule. Please disassociate the origin group and try again.',
   )
 }
@@ -81,7 +80,10 @@ const origins = defineType<OriginProperties>({
   check(write: Write<OriginProperties>): void {
     const { hostName = '' } = write.resource.properties
     if (!/^[^\s/]+$/.test(hostName)) {
-      write.cloud.refuse(hostInvalid, `The origin's host name '${hostName}' must be a domain name or an IP address.`)
+      write.cloud.refuse(
+        rules['afd-origin-host'],
+        `The origin's host name '${hostName}' must be a domain name or an IP address.`,
+      )
     }
     keepLastOrigin(write)
   },
@@ -89,6 +91,7 @@ const origins = defineType<OriginProperties>({
 })
 
 export const originGroups: Service = {
+  rules: [rules],
   types: [
     defineType({ type: ORIGIN_GROUP, defaults: { properties: { sessionAffinityState: 'Disabled' } } }),
     frontDoorPart(ORIGIN_GROUP),

@@ -2,12 +2,13 @@
 
 import { idOf, lastSegment, same } from '../../arm/ids.ts'
 import { referencesOf } from '../../arm/references.ts'
+import { azureDocs } from '../../arm/rules/evidence.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
-import { azureDocs } from '../../behaviours/evidence.ts'
 import { fillEachItem } from '../../common/json.ts'
 import { MAX_ROUTE_COMBINATIONS, routeCombinations } from '../network/delivery/front-door/route-combinations.ts'
 import { type Link, parentIdOf } from '../network/links.ts'
-import { cdnRule, frontDoorPart, PROFILE } from './conventions.ts'
+import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
 import { requireEnabledOrigin } from './origins.ts'
 import { ENDPOINT } from './profiles.ts'
 
@@ -25,18 +26,17 @@ interface RouteProperties {
 }
 type Route = Resource<RouteProperties>
 
-const routeConflict = cdnRule('/afdEndpoints/routes', {
-  name: 'afd-route-conflict',
-  summary: 'Two routes match the same domain, path and protocol.',
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/bicep/issues/13502'],
-  wayOut: 'Set link_to_default_domain = false on routes that serve a custom domain.',
-})
-
-const routeInvalid = cdnRule('/afdEndpoints/routes', {
-  name: 'afd-route-invalid',
-  summary: 'A route has no domain, a path that does not begin with a slash, or over 5,000 pairs of domain and path.',
-  evidence: [azureDocs('articles/frontdoor/front-door-routing-limits')],
+const routeRules = defineRules(FRONT_DOOR, '/afdEndpoints/routes', {
+  'afd-route-conflict': {
+    summary: 'Two routes match the same domain, path and protocol.',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/bicep/issues/13502'],
+    wayOut: 'Set link_to_default_domain = false on routes that serve a custom domain.',
+  },
+  'afd-route-invalid': {
+    summary: 'A route has no domain, a path that does not begin with a slash, or over 5,000 pairs of domain and path.',
+    evidence: [azureDocs('articles/frontdoor/front-door-routing-limits')],
+  },
 })
 
 function domainsOf({ id, properties }: Route): string[] {
@@ -53,16 +53,22 @@ const combinationKey = (combination: string): string => `afd-route:${combination
 
 function checkRoute({ cloud, resource }: Write<RouteProperties>): void {
   requireEnabledOrigin(cloud, resource.properties.originGroup?.id)
-  if (domainsOf(resource).length === 0) cloud.refuse(routeInvalid, 'At least one domain is required for the route.')
+  if (domainsOf(resource).length === 0)
+    cloud.refuse(routeRules['afd-route-invalid'], 'At least one domain is required for the route.')
   const relative = resource.properties.patternsToMatch.find((pattern) => !pattern.startsWith('/'))
-  if (relative !== undefined) cloud.refuse(routeInvalid, `The path pattern '${relative}' must start with '/'.`)
+  if (relative !== undefined)
+    cloud.refuse(routeRules['afd-route-invalid'], `The path pattern '${relative}' must start with '/'.`)
   const combinations = combinationsOf(resource)
-  if (!combinations) cloud.refuse(routeInvalid, `The route exceeds ${MAX_ROUTE_COMBINATIONS} pairs of domain and path.`)
+  if (!combinations)
+    cloud.refuse(
+      routeRules['afd-route-invalid'],
+      `The route exceeds ${MAX_ROUTE_COMBINATIONS} pairs of domain and path.`,
+    )
   for (const combination of combinations ?? []) {
     const other = cloud.lookup(combinationKey(combination)).find(({ id }) => id !== resource.id)
     if (!other) continue
     cloud.refuse(
-      routeConflict,
+      routeRules['afd-route-conflict'],
       `The route domains, paths and protocols configuration has a conflict. More information: ${combination} cannot be added to Route ${resource.name} as this combination already exists in Endpoint ${idOf(other.id).parent?.name}, Route ${other.name}.`,
     )
   }
@@ -104,6 +110,7 @@ const rules = defineType({
 const ruleSets = defineType({ type: RULE_SET, check: checkOriginOverrides })
 
 export const routesAndRules: Service = {
+  rules: [routeRules],
   types: [
     routes,
     frontDoorPart(ROUTE, 'endpointName'),

@@ -1,14 +1,16 @@
 import { parseId } from '../../arm/ids.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import { defineType, type Service, type Write } from '../../arm/service.ts'
 import { isObject, textAt } from '../../common/json.ts'
 import { readVaultSecret } from '../neighbours/key-vault/look-up.ts'
-import { cdnRule, frontDoorPart, PROFILE } from './conventions.ts'
+import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
 
 const SECRET = `${PROFILE}/secrets`
 
-const certificateMissing = cdnRule('/secrets', {
-  name: 'afd-secret-missing',
-  summary: 'A secret names a certificate that its key vault does not hold.',
+const rules = defineRules(FRONT_DOOR, '/secrets', {
+  'afd-secret-missing': {
+    summary: 'A secret names a certificate that its key vault does not hold.',
+  },
 })
 
 /** Copies what the certificate says of itself. One in a vault that the emulator does not hold is assumed. */
@@ -20,7 +22,7 @@ function shapeSecret({ cloud, resource }: Write): void {
   const url = `https://${source.parent?.name}.vault.azure.net/secrets/${source.name}/${version}`
   const { vault, secret } = readVaultSecret(cloud, url)
   if (!vault) cloud.assume(source.id)
-  else if (!secret) cloud.refuse(certificateMissing, `The secret ${source.id} was not found in its key vault.`)
+  else if (!secret) cloud.refuse(rules['afd-secret-missing'], `The secret ${source.id} was not found in its key vault.`)
   const certificate = secret?.certificate()
   if (!certificate) return
   const { subject, thumbprint, dnsNames, notAfter } = certificate
@@ -33,6 +35,7 @@ function shapeSecret({ cloud, resource }: Write): void {
 }
 
 export const secrets: Service = {
+  rules: [rules],
   types: [
     defineType({ type: SECRET, looseReferences: ['properties.parameters.secretSource.id'], shape: shapeSecret }),
     frontDoorPart(SECRET),

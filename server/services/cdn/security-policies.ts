@@ -1,22 +1,22 @@
 import { same, topLevelOf } from '../../arm/ids.ts'
 import { referencesOf } from '../../arm/references.ts'
+import { azureDocs } from '../../arm/rules/evidence.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import { defineType, type Service, type Write } from '../../arm/service.ts'
-import { azureDocs } from '../../behaviours/evidence.ts'
 import { fillEachItem } from '../../common/json.ts'
-import { cdnRule, frontDoorPart, PROFILE } from './conventions.ts'
+import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
 
 const SECURITY_POLICY = `${PROFILE}/securityPolicies`
 
-const skuMismatch = cdnRule('/securityPolicies', {
-  name: 'afd-firewall-sku',
-  summary: 'A security policy attaches a firewall policy of another SKU than its profile.',
-  evidence: [azureDocs('articles/frontdoor/how-to-configure-endpoints')],
-  wayOut: 'Give the firewall policy the sku_name of the profile.',
-})
-
-const protectedTwice = cdnRule('/securityPolicies', {
-  name: 'afd-domain-in-two-policies',
-  summary: 'A domain or an endpoint is in two security policies.',
+const rules = defineRules(FRONT_DOOR, '/securityPolicies', {
+  'afd-firewall-sku': {
+    summary: 'A security policy attaches a firewall policy of another SKU than its profile.',
+    evidence: [azureDocs('articles/frontdoor/how-to-configure-endpoints')],
+    wayOut: 'Give the firewall policy the sku_name of the profile.',
+  },
+  'afd-domain-in-two-policies': {
+    summary: 'A domain or an endpoint is in two security policies.',
+  },
 })
 
 const policies = defineType({
@@ -29,11 +29,14 @@ const policies = defineType({
       if (path.endsWith('domains.id')) {
         const other = cloud.referrers(target, SECURITY_POLICY).find(({ source }) => source.id !== resource.id)
         if (other) {
-          cloud.refuse(protectedTwice, `${target} is already associated with security policy ${other.source.name}.`)
+          cloud.refuse(
+            rules['afd-domain-in-two-policies'],
+            `${target} is already associated with security policy ${other.source.name}.`,
+          )
         }
       } else if (!same(cloud.get(target)?.sku?.name ?? profileSku, profileSku)) {
         cloud.refuse(
-          skuMismatch,
+          rules['afd-firewall-sku'],
           `The SKU of firewall policy ${target} does not match the profile's SKU ${profileSku}.`,
         )
       }
@@ -41,4 +44,7 @@ const policies = defineType({
   },
 })
 
-export const securityPolicies: Service = { types: [policies, frontDoorPart(SECURITY_POLICY)] }
+export const securityPolicies: Service = {
+  rules: [rules],
+  types: [policies, frontDoorPart(SECURITY_POLICY)],
+}

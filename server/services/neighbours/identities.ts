@@ -1,9 +1,9 @@
 import type { Cloud } from '../../arm/cloud.ts'
-import { gatewayError } from '../../arm/errors.ts'
+import { resourceManagerError } from '../../arm/errors.ts'
 import { requireAncestors } from '../../arm/existence.ts'
 import { parseId, same } from '../../arm/ids.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import { type Call, defineType, type Service, type Write } from '../../arm/service.ts'
-import { defineRule } from '../../behaviours/rules.ts'
 import { stableGuid } from '../../common/digest.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { cloneJson, isObject, type JsonObject, valueAt } from '../../common/json.ts'
@@ -19,15 +19,14 @@ interface Principal {
   clientId?: string
 }
 
-const identityMissing = defineRule({
-  name: 'user-identity-missing',
-  summary: 'A resource is given a user-assigned identity that does not exist.',
-  types: ['*'],
-  status: 400,
-  code: 'FailedIdentityOperation',
-  extras: { fromGateway: true },
-  basis: 'inferred',
-  evidence: [],
+const rules = defineRules({}, '*', {
+  'user-identity-missing': {
+    summary: 'A resource is given a user-assigned identity that does not exist.',
+    code: 'FailedIdentityOperation',
+    extras: { fromResourceManager: true },
+    basis: 'inferred',
+    evidence: [],
+  },
 })
 
 /** The principal of a user-assigned identity. One from outside the emulator gets made-up IDs that never change. */
@@ -36,7 +35,7 @@ function principalOf({ cloud, resource }: Write, identityId: string): JsonObject
   if (identity) return { principalId: identity.principalId, clientId: identity.clientId }
   if (cloud.knows(identityId) || !same(parseId(identityId)?.type, USER_IDENTITY)) {
     cloud.refuse(
-      identityMissing,
+      rules['user-identity-missing'],
       `Identity operation for resource '${resource.id}' failed with error 'Failed to perform resource identity operation. Status: 'NotFound'. The identity '${identityId}' was not found.'.`,
     )
   }
@@ -81,6 +80,7 @@ function systemIdentityOf(cloud: Cloud, scope: string | undefined): Principal | 
 }
 
 export const identities: Service = {
+  rules: [rules],
   shapeEvery: shapeIdentity,
   types: [
     defineType<Principal>({
@@ -99,7 +99,8 @@ export const identities: Service = {
         GET({ cloud, id }: Call): Answer {
           requireAncestors(cloud, id, 'read')
           const properties = systemIdentityOf(cloud, id.parent?.key)
-          if (!properties) throw gatewayError(404, 'NotFound', `${id.parent?.id} has no system-assigned identity.`)
+          if (!properties)
+            throw resourceManagerError(404, 'NotFound', `${id.parent?.id} has no system-assigned identity.`)
           return ok({ id: id.parent?.id, name: id.parent?.name, type: id.type, properties })
         },
       },

@@ -48,7 +48,7 @@ export function attachedAbove<Properties>(
 ): Resource<Properties>[] {
   const found: Resource<Properties>[] = []
   for (let holder = scope; holder; holder = holder.parent) {
-    for (const { resource } of cloud.core.records.heldBy(holder.key, type)) found.push(resource as Resource<Properties>)
+    for (const resource of cloud.held<Properties>(holder.key, type)) found.push(resource)
   }
   return found
 }

@@ -1,24 +1,16 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { ArmError, errorBody } from '../../arm/errors.ts'
 import type { Reference } from '../../arm/references.ts'
+import type { Rule } from '../../arm/rules/rule.ts'
 import type { Service, Write } from '../../arm/service.ts'
-import { defineRule, type Rule } from '../../behaviours/rules.ts'
+import { danglingMessage, NETWORK_CONSTRAINTS, networkRules } from './rules.ts'
 
-export const danglingReference = defineRule({
-  name: 'network-dangling-reference',
-  summary: 'A resource refers to one that does not exist.',
-  types: ['Microsoft.Network/*'],
-  status: 400,
-  code: 'InvalidResourceReference',
-  basis: 'recorded',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/6340'],
-})
-
-export function refuseDangling({ source, target }: Reference, cloud: Cloud, rule: Rule = danglingReference): void {
-  cloud.refuse(
-    rule,
-    `Resource ${target} referenced by resource ${source.id} was not found. Please make sure that the referenced resource exists, and that both resources are in the same region.`,
-  )
+export function refuseDangling(
+  { source, target }: Reference,
+  cloud: Cloud,
+  rule: Rule = networkRules['network-dangling-reference'],
+): void {
+  cloud.refuse(rule, danglingMessage(target, source.id))
 }
 
 export function networkEnvelope(error: ArmError): unknown {
@@ -27,8 +19,10 @@ export function networkEnvelope(error: ArmError): unknown {
 
 /** The habits of the main Network service. DNS, Traffic Manager and Front Door share its namespace, and set their own. */
 export const networkConventions: Service = {
+  rules: [networkRules],
   conventions: {
     'Microsoft.Network': {
+      ...NETWORK_CONSTRAINTS,
       envelope: networkEnvelope,
       malformed: (reason: string, problem: string): ArmError =>
         new ArmError(400, 'InvalidRequestFormat', 'Cannot parse the request.', {
@@ -45,7 +39,7 @@ export const networkConventions: Service = {
   },
   shapeEvery({ cloud, id, resource }: Write): void {
     if (id.namespace !== 'Microsoft.Network') return
-    if (cloud.core.types.get(id.type).propertyFields(id.name)?.has('resourceguid')) {
+    if (cloud.type(id.type).propertyFields(id.name)?.has('resourceguid')) {
       resource.properties.resourceGuid ??= cloud.random.guid()
     }
   },

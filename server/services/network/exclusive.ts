@@ -2,8 +2,8 @@
 
 import type { Cloud } from '../../arm/cloud.ts'
 import { same } from '../../arm/ids.ts'
+import type { Rule } from '../../arm/rules/rule.ts'
 import { extendType, type RegisteredBehaviour, type Resource, type Write } from '../../arm/service.ts'
-import type { Rule } from '../../behaviours/rules.ts'
 
 interface Claim<Properties> {
   readonly type: string

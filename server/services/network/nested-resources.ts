@@ -1,18 +1,20 @@
 import { shortName } from '../../arm/errors.ts'
 import { idOf } from '../../arm/ids.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import type { Removal } from '../../arm/service.ts'
-import { networkRule } from './general-rules.ts'
+import { NETWORK } from './rules.ts'
 
-const nestedResourcesExist = networkRule(['privateDnsZones', 'dnsResolvers', 'networkManagers'], {
-  name: 'dns-delete-with-nested-resources',
-  summary:
-    'A private zone is deleted while it has virtual network links, a resolver while it has endpoints, or a network manager while it has pools or workspaces.',
-  status: 409,
-  code: 'CannotDeleteResource',
-  extras: { fromGateway: true },
-  basis: 'recorded',
-  evidence: ['https://github.com/Azure/azure-cli/issues/15010'],
-  wayOut: 'Delete the nested resources first.',
+export const nestedResourceRules = defineRules(NETWORK, ['privateDnsZones', 'dnsResolvers', 'networkManagers'], {
+  'dns-delete-with-nested-resources': {
+    summary:
+      'A private zone is deleted while it has virtual network links, a resolver while it has endpoints, or a network manager while it has pools or workspaces.',
+    status: 409,
+    code: 'CannotDeleteResource',
+    extras: { fromResourceManager: true },
+    basis: 'recorded',
+    evidence: ['https://github.com/Azure/azure-cli/issues/15010'],
+    wayOut: 'Delete the nested resources first.',
+  },
 })
 
 /** Resource Manager itself tracks children such as links and endpoints, and does not delete them with their parent. */
@@ -21,7 +23,7 @@ export function refuseWhileNested({ cloud, id, cause }: Removal<unknown>, ...seg
   if (nested.length === 0) return
   const names = nested.slice(0, 3).map((child) => `'${shortName(idOf(child.id))}'`)
   cloud.refuse(
-    nestedResourcesExist,
+    nestedResourceRules['dns-delete-with-nested-resources'],
     `Cannot delete resource while nested resources exist. Some existing nested resource IDs include: ${names.join(', ')}. Please delete all nested resources before deleting this resource.`,
   )
 }

@@ -2,39 +2,35 @@
 
 import type { Cloud } from '../../arm/cloud.ts'
 import { same } from '../../arm/ids.ts'
+import { azureDocs } from '../../arm/rules/evidence.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import type { Resource } from '../../arm/service.ts'
-import { azureDocs } from '../../behaviours/evidence.ts'
 import { type Cidr, contains, formatAddress, type IpVersion, parseAddress, parseCidrs } from './cidr.ts'
-import { networkRule } from './general-rules.ts'
+import { NETWORK } from './rules.ts'
 import { prefixesOf, rangesOf, type SubnetProperties } from './subnets.ts'
 
-const reserved = networkRule('*', {
-  name: 'static-ip-reserved',
-  summary: 'A static address is one of the five that Azure reserves in each subnet.',
-  code: 'PrivateIPAddressInReservedRange',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/4225'],
-  wayOut: 'Avoid the first four addresses of the subnet, and its last.',
-})
-
-const outsideSubnet = networkRule('*', {
-  name: 'static-ip-outside-subnet',
-  summary: 'A static address is malformed, or is not in the range of its subnet.',
-  code: 'PrivateIPAddressNotInSubnet',
-  evidence: [azureDocs('articles/azure-resource-manager/troubleshooting/common-deployment-errors')],
-})
-
-const taken = networkRule('*', {
-  name: 'static-ip-taken',
-  summary: 'A static address is already allocated to another resource.',
-  code: 'PrivateIPAddressIsAllocated',
-  evidence: ['https://github.com/F5Networks/terraform-azure-bigip-module/issues/63'],
-})
-
-const subnetFull = networkRule('*', {
-  name: 'subnet-full',
-  summary: 'A subnet has no free address of the version asked for.',
-  code: 'SubnetIsFull',
-  evidence: ['https://github.com/Azure/karpenter-provider-azure/issues/734'],
+export const privateAddressRules = defineRules(NETWORK, '*', {
+  'static-ip-reserved': {
+    summary: 'A static address is one of the five that Azure reserves in each subnet.',
+    code: 'PrivateIPAddressInReservedRange',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/4225'],
+    wayOut: 'Avoid the first four addresses of the subnet, and its last.',
+  },
+  'static-ip-outside-subnet': {
+    summary: 'A static address is malformed, or is not in the range of its subnet.',
+    code: 'PrivateIPAddressNotInSubnet',
+    evidence: [azureDocs('articles/azure-resource-manager/troubleshooting/common-deployment-errors')],
+  },
+  'static-ip-taken': {
+    summary: 'A static address is already allocated to another resource.',
+    code: 'PrivateIPAddressIsAllocated',
+    evidence: ['https://github.com/F5Networks/terraform-azure-bigip-module/issues/63'],
+  },
+  'subnet-full': {
+    summary: 'A subnet has no free address of the version asked for.',
+    code: 'SubnetIsFull',
+    evidence: ['https://github.com/Azure/karpenter-provider-azure/issues/734'],
+  },
 })
 
 /** Stands in for the ranges of a subnet that the emulator does not hold. */
@@ -98,13 +94,13 @@ export function allocatePrivateAddresses(cloud: Cloud, subnetId: string, count =
   }
   const subnet = cloud.get<SubnetProperties>(subnetId)
   cloud.refuse(
-    subnetFull,
+    privateAddressRules['subnet-full'],
     `Subnet ${subnet?.name} with address prefix ${subnet ? prefixesOf(subnet).join(', ') : ''} does not have enough capacity for ${count} IP addresses.`,
   )
   return addresses
 }
 
-/** Refuses a chosen address that is outside the subnet, reserved, or held by anything but `holderId`. */
+/** Refuses a chosen address that is outside the subnet, privateAddressRules['static-ip-reserved'], or held by anything but `holderId`. */
 export function checkStaticAddress(cloud: Cloud, holderId: string, subnetId: string, text: string): void {
   const address = parseAddress(text)
   const subnet = cloud.get<SubnetProperties>(subnetId)
@@ -112,19 +108,19 @@ export function checkStaticAddress(cloud: Cloud, holderId: string, subnetId: str
   const prefixes = subnet ? prefixesOf(subnet).join(', ') : subnetId
   if (!address || (subnet && !range)) {
     cloud.refuse(
-      outsideSubnet,
+      privateAddressRules['static-ip-outside-subnet'],
       `Private static IP address ${text} does not belong to the range of subnet prefix ${prefixes}.`,
     )
   } else if (range && isReserved(range, address)) {
     cloud.refuse(
-      reserved,
+      privateAddressRules['static-ip-reserved'],
       `Private static IP address ${text} falls within reserved IP range of subnet prefix ${prefixes}.`,
     )
   }
   const other = address && holdersOf(cloud, subnetId, address).find(({ id }) => !same(id, holderId))
   if (!other) return
   cloud.refuse(
-    taken,
+    privateAddressRules['static-ip-taken'],
     `IP configuration ${holderId} is using the private IP address ${text} which is already allocated to resource ${other.id}.`,
   )
 }

@@ -2,12 +2,13 @@
 
 import type { Cloud } from '../../arm/cloud.ts'
 import { parseId, same, topLevelOf } from '../../arm/ids.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import type { Service, Write } from '../../arm/service.ts'
 import { isObject, type Json, textAt } from '../../common/json.ts'
 import { remembered } from '../../common/remembered.ts'
 import { lazyData } from '../../package-files.ts'
 import { networkEnvelope } from './conventions.ts'
-import { networkRule } from './general-rules.ts'
+import { NETWORK } from './rules.ts'
 
 type TypesByField = ReadonlyMap<string, string>
 
@@ -18,14 +19,15 @@ const typesIn = remembered(
   (topLevelType: string): TypesByField => new Map(Object.entries({ ...table()['*'], ...table()[topLevelType] })),
 )
 
-const wrongType = networkRule('*', {
-  name: 'network-reference-of-wrong-type',
-  summary: 'A field holds the ID of another type of resource than it needs, or text that is no ID.',
-  code: 'InvalidRequestFormat',
-  evidence: [
-    'https://github.com/Azure/azure-quickstart-templates/issues/2080',
-    'https://github.com/Azure/azure-cli/issues/1458',
-  ],
+const rules = defineRules(NETWORK, '*', {
+  'network-reference-of-wrong-type': {
+    summary: 'A field holds the ID of another type of resource than it needs, or text that is no ID.',
+    code: 'InvalidRequestFormat',
+    evidence: [
+      'https://github.com/Azure/azure-quickstart-templates/issues/2080',
+      'https://github.com/Azure/azure-cli/issues/1458',
+    ],
+  },
 })
 
 function checkReference(cloud: Cloud, text: string, expected: string, path: string): void {
@@ -38,7 +40,7 @@ function checkReference(cloud: Cloud, text: string, expected: string, path: stri
     ? ['InvalidJsonReferenceWrongType', 'is referencing resource of a wrong type']
     : ['InvalidJsonReferenceFormat', 'is not formatted correctly']
   const message = `Reference Id ${text} ${fault}. The Id is expected to reference resources of type ${expected}. Path ${path}.`
-  cloud.refuse(wrongType, 'Cannot parse the request.', { details: [{ code, message }] })
+  cloud.refuse(rules['network-reference-of-wrong-type'], 'Cannot parse the request.', { details: [{ code, message }] })
 }
 
 function checkField(
@@ -58,11 +60,12 @@ function checkField(
 }
 
 export const referenceTypes: Service = {
+  rules: [rules],
   shapeEvery({ cloud, id, resource: { properties } }: Write): void {
-    const { conventions, inline } = cloud.core.types.get(id.type)
+    const { conventions, inline } = cloud.type(id.type)
     // The services that only share the namespace word their own refusals.
     if (conventions.envelope !== networkEnvelope) return
-    const types = typesIn(cloud.core.types.get(topLevelOf(id).type).name)
+    const types = typesIn(cloud.type(topLevelOf(id).type).name)
     for (const field in properties) {
       // Inline children come here by themselves.
       if (inline.some((children) => children.field === field)) continue

@@ -5,43 +5,40 @@ import { listAnswer } from '../../arm/lists.ts'
 import type { ResourceRecord } from '../../arm/records.ts'
 import { findRegion, regions } from '../../arm/regions.ts'
 import type { ArmRequest } from '../../arm/request.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import { defineType, type Resource, type RouteCall, type Service, type Write } from '../../arm/service.ts'
-import { defineRule } from '../../behaviours/rules.ts'
 import type { Answer } from '../../common/http.ts'
 
-const GROUP_RULE = { types: [RESOURCE_GROUP], extras: { fromGateway: true } }
+const GROUP_RULE = { extras: { fromResourceManager: true } }
 
-const unknownRegion = defineRule({
-  ...GROUP_RULE,
-  name: 'group-region-unknown',
-  summary: 'A resource group is created in a region that does not exist.',
-  status: 400,
-  code: 'LocationNotAvailableForResourceGroup',
-  basis: 'recorded',
-  evidence: [],
-})
-
-const groupMoved = defineRule({
-  ...GROUP_RULE,
-  name: 'group-location-changed',
-  summary: 'An existing resource group is written with another location.',
-  status: 409,
-  code: 'InvalidResourceGroupLocation',
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/azure-cli/issues/22242'],
+const rules = defineRules(GROUP_RULE, RESOURCE_GROUP, {
+  'group-region-unknown': {
+    summary: 'A resource group is created in a region that does not exist.',
+    status: 400,
+    code: 'LocationNotAvailableForResourceGroup',
+    basis: 'recorded',
+    evidence: [],
+  },
+  'group-location-changed': {
+    summary: 'An existing resource group is written with another location.',
+    status: 409,
+    code: 'InvalidResourceGroupLocation',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/azure-cli/issues/22242'],
+  },
 })
 
 function checkGroup({ cloud, resource: { location = '' }, previous }: Write): void {
   if (!findRegion(location)) {
     const available = regions().map((region) => region.name)
     cloud.refuse(
-      unknownRegion,
+      rules['group-region-unknown'],
       `The provided location '${location}' is not available for resource group. List of available regions is '${available.join(',')}'.`,
     )
   }
   if (previous && previous.location !== location) {
     cloud.refuse(
-      groupMoved,
+      rules['group-location-changed'],
       `Invalid resource group location '${location}'. The Resource group already exists in location '${previous.location}'.`,
     )
   }
@@ -49,8 +46,8 @@ function checkGroup({ cloud, resource: { location = '' }, previous }: Write): vo
 
 /** Resource Manager tracks only what has a location, and knows only its envelope. */
 function listResources(cloud: Cloud, request: ArmRequest, scope: string): Answer {
-  const tracked = cloud.core.records
-    .descendants(scope)
+  const tracked = cloud.rows
+    .below(scope)
     .filter(({ resource }) => isTracked(resource))
     .sort((first, second) => first.position - second.position)
   return listAnswer(request, tracked, ({ resource }: ResourceRecord) => {
@@ -68,6 +65,7 @@ export function isTracked({ id, location }: Resource): boolean {
 }
 
 export const groups: Service = {
+  rules: [rules],
   types: [
     defineType({
       type: RESOURCE_GROUP,

@@ -1,25 +1,24 @@
 import { RESOURCE_GROUP } from '../../arm/ids.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import { extendType, type Service, type Write } from '../../arm/service.ts'
-import { defineRule } from '../../behaviours/rules.ts'
 
 const MAX_GROUP_NAME_LENGTH = 90
 const FORBIDDEN = /[^\p{L}\p{Nd}_().-]/gu
 
-const groupNameInvalid = defineRule({
-  name: 'group-name-invalid',
-  summary: 'A resource group name is over 90 characters long, ends in a full stop, or holds a forbidden character.',
-  types: [RESOURCE_GROUP],
-  status: 400,
-  code: 'InvalidResourceGroup',
-  extras: { fromGateway: true },
-  basis: 'inferred',
-  evidence: [],
+const rules = defineRules({}, RESOURCE_GROUP, {
+  'group-name-invalid': {
+    summary: 'A resource group name is over 90 characters long, ends in a full stop, or holds a forbidden character.',
+    code: 'InvalidResourceGroup',
+    extras: { fromResourceManager: true },
+    basis: 'inferred',
+    evidence: [],
+  },
 })
 
 function checkGroupName({ cloud, id: { name } }: Write): void {
   const forbidden = [...new Set(name.match(FORBIDDEN))].join('')
   const refuse = (problem: string): void =>
-    cloud.refuse(groupNameInvalid, `The provided resource group name '${name}' ${problem}.`)
+    cloud.refuse(rules['group-name-invalid'], `The provided resource group name '${name}' ${problem}.`)
   if (forbidden)
     refuse(
       `has these invalid characters: '${forbidden}'. The name can only be a letter, digit, '-', '.', '(', ')' or '_'`,
@@ -28,4 +27,7 @@ function checkGroupName({ cloud, id: { name } }: Write): void {
   if (name.endsWith('.')) refuse('cannot end with a period')
 }
 
-export const naming: Service = { types: [extendType({ type: RESOURCE_GROUP, check: checkGroupName })] }
+export const naming: Service = {
+  rules: [rules],
+  types: [extendType({ type: RESOURCE_GROUP, check: checkGroupName })],
+}

@@ -2,7 +2,6 @@ import type { Cloud } from '../../arm/cloud.ts'
 import { ArmError, errorBody, invalidContent } from '../../arm/errors.ts'
 import { parseId, type ResourceId } from '../../arm/ids.ts'
 import type { RouteCall, Service } from '../../arm/service.ts'
-import { writeResource } from '../../arm/write.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { isObject, type Json, type JsonObject } from '../../common/json.ts'
 import { providerPath } from './templates/functions/ids.ts'
@@ -21,9 +20,9 @@ function idOfItem(scope: Json | undefined, { type, name }: JsonObject): Resource
 
 /** At plan time the group or the parent may be still to come. A group is stood in for; without a parent nothing can be told. */
 function rehearse(cloud: Cloud, id: ResourceId, body: JsonObject): void {
-  cloud.core.store.rehearse(() => {
+  cloud.rehearse(() => {
     if (id.group && !cloud.get(id.group.id)) cloud.put(id.group.id, { location: 'westus' })
-    if (!id.isChild || cloud.get(id.parent?.id)) writeResource(cloud, id, { method: 'PUT', body })
+    if (!id.isChild || cloud.get(id.parent?.id)) cloud.putAsClient(id, body)
   })
 }
 
@@ -43,7 +42,7 @@ function validateResources({ cloud, request }: RouteCall): Answer {
       if (!(error instanceof ArmError)) throw error
       throw new ArmError(error.status, error.code, error.message, {
         ...error.extras,
-        fromGateway: true,
+        fromResourceManager: true,
         details: error.extras.details ?? [errorBody(error)],
       })
     }

@@ -24,7 +24,7 @@ function describeProvider(subscription: string | undefined, asked: string | unde
 }
 
 export function describeType(cloud: Cloud, namespace: string, resourceType: string): JsonObject {
-  const type = cloud.core.types.get(`${namespace}/${resourceType}`)
+  const type = cloud.type(`${namespace}/${resourceType}`)
   const offered = type.behaviours.find((behaviour) => behaviour.regions)?.regions
   return {
     resourceType,
@@ -39,11 +39,10 @@ export function describeWithTypes(
   subscription: string | undefined,
   asked: string | undefined,
 ): JsonObject {
-  const { types, records } = cloud.core
   const namespace = spelled(asked)
-  const known = [...Object.values(catalogueOf(namespace).file.types), ...types.all()].map((type) => type.name)
-  const names = [...known, ...records.storedTypes()].filter((name) => isWithin(name, namespace))
-  const resourceTypes = [...new Set(names.map((name) => types.get(name).name))].map((name) =>
+  const known = Object.values(catalogueOf(namespace).file.types).map((type) => type.name)
+  const names = [...known, ...cloud.typesInUse()].filter((name) => isWithin(name, namespace))
+  const resourceTypes = [...new Set(names.map((name) => cloud.type(name).name))].map((name) =>
     describeType(cloud, namespace, name.slice(namespace.length + 1)),
   )
   return { ...describeProvider(subscription, namespace), resourceTypes }

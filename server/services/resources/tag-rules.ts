@@ -1,5 +1,5 @@
 import type { Cloud } from '../../arm/cloud.ts'
-import { defineRule, type Rule } from '../../behaviours/rules.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 
 export type Tags = Record<string, string>
 
@@ -14,56 +14,55 @@ const LINK = /^(hidden-|link:)/i
 const EVIDENCE =
   'https://github.com/Azure/azure-powershell/blob/0e0f1cbb3c3013906c7f188741ee3c54c5f13940/src/Migrate/Migrate.Autorest/custom/New-AzMigrateServerReplication.ps1'
 
-function tagRule(name: string, code: string, summary: string): Rule {
-  return defineRule({
-    name,
-    code,
-    summary,
-    basis: 'reported',
-    types: ['*'],
-    status: 400,
-    extras: { fromGateway: true },
-    evidence: [EVIDENCE],
-  })
-}
+const TAG_RULES = {
+  basis: 'reported',
+  extras: { fromResourceManager: true },
+  evidence: [EVIDENCE],
+} as const
 
-const tooMany = tagRule('tags-too-many', 'InvalidTags', `A resource has more than ${MAX_TAGS} tags.`)
-const reserved = tagRule('tag-name-characters', 'InvalidTagNameCharacters', 'A tag name holds one of < > % & \\ ? /.')
-const nameTooLong = tagRule(
-  'tag-name-too-long',
-  'InvalidTagName',
-  `A tag name is over ${MAX_NAME_LENGTH} characters long.`,
-)
-const valueTooLong = tagRule(
-  'tag-value-too-long',
-  'InvalidTagValueLength',
-  `A tag value is over ${MAX_VALUE_LENGTH} characters long.`,
-)
+export const tagRules = defineRules(TAG_RULES, '*', {
+  'tags-too-many': {
+    code: 'InvalidTags',
+    summary: `A resource has more than ${MAX_TAGS} tags.`,
+  },
+  'tag-name-characters': {
+    code: 'InvalidTagNameCharacters',
+    summary: 'A tag name holds one of < > % & \\ ? /.',
+  },
+  'tag-name-too-long': {
+    code: 'InvalidTagName',
+    summary: `A tag name is over ${MAX_NAME_LENGTH} characters long.`,
+  },
+  'tag-value-too-long': {
+    code: 'InvalidTagValueLength',
+    summary: `A tag value is over ${MAX_VALUE_LENGTH} characters long.`,
+  },
+})
 
 export function checkTags(cloud: Cloud, tags: Tags): void {
   const entries = Object.entries(tags)
   if (entries.length > MAX_TAGS) {
     cloud.refuse(
-      tooMany,
+      tagRules['tags-too-many'],
       `Too many tags specified. Requested tag count: '${entries.length}'. Maximum number of tags allowed: '${MAX_TAGS}'.`,
     )
   }
   for (const [name, value] of entries) {
     if (name.length > MAX_NAME_LENGTH)
       cloud.refuse(
-        nameTooLong,
+        tagRules['tag-name-too-long'],
         `Tag key too large. Maximum allowed length for tag name: '${MAX_NAME_LENGTH}' characters.`,
       )
     if (LINK.test(name)) continue
     if (RESERVED.test(name)) {
       cloud.refuse(
-        reserved,
+        tagRules['tag-name-characters'],
         `The tag names '${name}' have reserved characters '<,>,%,&,\\,?,/' or control characters. These characters are only allowed for tags that start with the prefix 'hidden, link'.`,
       )
     }
     if (String(value).length > MAX_VALUE_LENGTH) {
       cloud.refuse(
-        valueTooLong,
+        tagRules['tag-value-too-long'],
         `Tag value too large. The value of '${name}' exceeded the maximum allowed length for tag value - '${MAX_VALUE_LENGTH}' characters.`,
       )
     }

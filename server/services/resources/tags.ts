@@ -6,7 +6,7 @@ import { type ResourceId, SUBSCRIPTION } from '../../arm/ids.ts'
 import { type Call, defineType, type Service, type Write } from '../../arm/service.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { isObject, valueAt } from '../../common/json.ts'
-import { checkTags, type Tags } from './tag-rules.ts'
+import { checkTags, type Tags, tagRules } from './tag-rules.ts'
 
 const TAGS = 'Microsoft.Resources/tags'
 
@@ -25,7 +25,7 @@ function tagsAt(cloud: Cloud, scope: ResourceId): Tags {
 }
 
 function sentTags({ cloud, request }: Call): Tags {
-  const tags = valueAt(conform(request.json(), cloud.core.types.get(TAGS), 'default', 'PUT'), 'properties.tags')
+  const tags = valueAt(conform(request.json(), cloud.type(TAGS), 'default', 'PUT'), 'properties.tags')
   return isObject(tags) ? (tags as Tags) : {}
 }
 
@@ -65,6 +65,7 @@ function patch(call: Call): Answer {
 }
 
 export const tags: Service = {
+  rules: [tagRules],
   shapeEvery({ cloud, id, resource }: Write): void {
     // A child with no location is its service's own affair.
     if (isObject(resource.tags) && (!id.isChild || resource.location)) checkTags(cloud, resource.tags)

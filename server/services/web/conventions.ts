@@ -2,8 +2,9 @@ import type { Cloud } from '../../arm/cloud.ts'
 import type { ArmError } from '../../arm/errors.ts'
 import { idOf, lastSegment, type ResourceId } from '../../arm/ids.ts'
 import type { Reference } from '../../arm/references.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import type { Service } from '../../arm/service.ts'
-import { CANNOT_FIND, cannotFind, defineRefusal, webEnvelope, webError } from './errors.ts'
+import { CANNOT_FIND, cannotFind, WEB_RULES, webEnvelope, webError } from './errors.ts'
 
 export const PLAN = 'Microsoft.Web/serverfarms'
 export const SITE = 'Microsoft.Web/sites'
@@ -22,17 +23,18 @@ const TARGET_NAMES: Record<string, string> = {
   'microsoft.network/virtualnetworks/subnets': 'Subnet',
 }
 
-export const refuseMissing = defineRefusal({
-  ...CANNOT_FIND,
-  name: 'web-dangling-reference',
-  summary: 'A Web resource names a plan, app, environment or subnet that does not exist.',
-  types: ['Microsoft.Web/*'],
-  status: 404,
-  basis: 'recorded',
-  evidence: [],
+export const conventionRules = defineRules(WEB_RULES, 'Microsoft.Web/*', {
+  'web-dangling-reference': {
+    ...CANNOT_FIND,
+    summary: 'A Web resource names a plan, app, environment or subnet that does not exist.',
+    status: 404,
+    basis: 'recorded',
+    evidence: [],
+  },
 })
 
 export const webConventions: Service = {
+  rules: [conventionRules],
   conventions: {
     'Microsoft.Web': {
       envelope: webEnvelope,
@@ -40,7 +42,8 @@ export const webConventions: Service = {
       malformed: (reason: string): ArmError => webError(400, 'BadRequest', { template: '{0}.' }, reason),
       missingReference({ target }: Reference, cloud: Cloud): void {
         const { typeKey, name } = idOf(target)
-        if (TARGET_NAMES[typeKey]) refuseMissing(cloud, TARGET_NAMES[typeKey], name)
+        if (TARGET_NAMES[typeKey])
+          cloud.refuse(conventionRules['web-dangling-reference'], [TARGET_NAMES[typeKey], name])
       },
       statuses: { create: 200 },
       busyStates: { create: 'InProgress', update: 'InProgress', patch: 'InProgress', remove: 'Deleting' },

@@ -2,12 +2,13 @@ import type { Cloud } from '../../arm/cloud.ts'
 import { parseId, same } from '../../arm/ids.ts'
 import { listAnswer } from '../../arm/lists.ts'
 import { findRegion } from '../../arm/regions.ts'
+import { providerFile } from '../../arm/rules/evidence.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../arm/service.ts'
-import { providerFile } from '../../behaviours/evidence.ts'
 import type { Answer } from '../../common/http.ts'
 import { ENVIRONMENT, PLAN } from './conventions.ts'
-import { defineRefusal, invalidValue } from './errors.ts'
-import { refuseZonelessRegion } from './plan-rules.ts'
+import { invalidValue, WEB_RULES } from './errors.ts'
+import { planRules } from './plan-rules.ts'
 import { sitesOn } from './plans.ts'
 import { checkDelegatedSubnet } from './subnets.ts'
 import { presentLocation } from './views.ts'
@@ -25,14 +26,14 @@ export type Environment = Resource<EnvironmentProperties>
 /** Templates give the mode as the number of these flags. */
 const BALANCING_MODES = ['None', 'Web', 'Publishing', 'Web, Publishing']
 
-const refuseEnvironmentInUse = defineRefusal({
-  name: 'web-environment-delete-in-use',
-  summary: 'An App Service Environment that still has plans is deleted without forceDelete.',
-  types: [ENVIRONMENT],
-  status: 409,
-  template: "App Service Environment '{0}' cannot be deleted because it contains App Service plan(s) {1}.",
-  basis: 'inferred',
-  evidence: [providerFile('internal/services/appservice/app_service_environment_v3_resource.go')],
+const rules = defineRules(WEB_RULES, ENVIRONMENT, {
+  'web-environment-delete-in-use': {
+    summary: 'An App Service Environment that still has plans is deleted without forceDelete.',
+    status: 409,
+    template: "App Service Environment '{0}' cannot be deleted because it contains App Service plan(s) {1}.",
+    basis: 'inferred',
+    evidence: [providerFile('internal/services/appservice/app_service_environment_v3_resource.go')],
+  },
 })
 
 function plansIn(cloud: Cloud, environmentId: string): Resource[] {
@@ -57,7 +58,8 @@ function shape({ id, resource, previous }: Write<EnvironmentProperties>): void {
 }
 
 function check({ cloud, resource }: Write<EnvironmentProperties>): void {
-  if (resource.properties.zoneRedundant && findRegion(resource.location ?? '')?.zones === 0) refuseZonelessRegion(cloud)
+  if (resource.properties.zoneRedundant && findRegion(resource.location ?? '')?.zones === 0)
+    cloud.refuse(planRules['web-zones-not-in-region'])
   // Earlier generations took a plain subnet, which templates could also name in other fields.
   if (!same(resource.kind, 'ASEV3')) return
   if (!parseId(resource.properties.virtualNetwork?.id ?? '')) throw invalidValue('VirtualNetwork')
@@ -76,6 +78,7 @@ function forceDelete(call: Call<EnvironmentProperties>): Answer {
 }
 
 export const environments: Service = {
+  rules: [rules],
   types: [
     defineType<EnvironmentProperties>({
       type: ENVIRONMENT,
@@ -100,7 +103,7 @@ export const environments: Service = {
       check,
       afterRemove({ cloud, id }: Removal<EnvironmentProperties>): void {
         const names = plansIn(cloud, id.key).map((plan) => plan.name)
-        if (names.length > 0) refuseEnvironmentInUse(cloud, id.name, names.join(','))
+        if (names.length > 0) cloud.refuse(rules['web-environment-delete-in-use'], [id.name, names.join(',')])
       },
       present(view: Environment, cloud: Cloud): void {
         presentLocation(view, cloud)

@@ -1,6 +1,6 @@
-import type { Cloud } from '../../arm/cloud.ts'
 import { ArmError, type ErrorExtras } from '../../arm/errors.ts'
-import { defineRule, type Rule } from '../../behaviours/rules.ts'
+import type { FormedError, Parameters, Refusal, RuleConventions } from '../../arm/rules/rule.ts'
+import { fillTemplate } from '../../arm/rules/rules.ts'
 
 /** Microsoft.Web words each error as a numbered template with parameters, and sends all three. */
 export interface Wording {
@@ -9,27 +9,19 @@ export interface Wording {
   readonly template: string
 }
 
-type Parameters = readonly (string | number | undefined)[]
-
-function render({ extendedCode, template }: Wording, parameters: Parameters): [message: string, extras: ErrorExtras] {
-  const texts = parameters.map((parameter) => String(parameter ?? ''))
-  const message = template.replace(/\{(\d)\}/g, (_, index: string) => texts[Number(index)] ?? '')
-  return [message, { fields: { ExtendedCode: extendedCode, MessageTemplate: template, Parameters: texts } }]
+function fieldsOf({ extendedCode, template }: Partial<Wording>, parameters: readonly string[]): ErrorExtras {
+  return { fields: { ExtendedCode: extendedCode, MessageTemplate: template, Parameters: [...parameters] } }
 }
 
 export function webError(status: number, code: string, wording: Wording, ...parameters: Parameters): ArmError {
-  return new ArmError(status, code, ...render(wording, parameters))
+  const texts = parameters.map((parameter) => String(parameter ?? ''))
+  return new ArmError(status, code, fillTemplate(wording.template, texts), fieldsOf(wording, texts))
 }
 
-export type Refusal = (cloud: Cloud, ...parameters: Parameters) => void
-
-const CODES = { 400: 'BadRequest', 404: 'NotFound', 409: 'Conflict' }
-
-/** Declares a rule, and gives the function that applies it. Web's `Code` is the name of the status. */
-export function defineRefusal(rule: Omit<Rule, 'code' | 'status'> & Wording & { status: keyof typeof CODES }): Refusal {
-  const { extendedCode: _code, template: _template, ...declared } = rule
-  const defined = defineRule({ ...declared, code: CODES[rule.status] })
-  return (cloud: Cloud, ...parameters: Parameters): void => cloud.refuse(defined, ...render(rule, parameters))
+/** For Web's rules, each of which has a template. Its `Code` is the name of the status. */
+export const WEB_RULES: RuleConventions = {
+  codes: { 400: 'BadRequest', 404: 'NotFound', 409: 'Conflict' },
+  form: ({ rule, message, parameters }: Refusal): FormedError => ({ message, extras: fieldsOf(rule, parameters) }),
 }
 
 export const CANNOT_FIND: Wording = { extendedCode: '51004', template: 'Cannot find {0} with name {1}.' }

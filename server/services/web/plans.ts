@@ -6,7 +6,7 @@ import { type Call, defineType, type Removal, type Resource, type Service, type 
 import { digest } from '../../common/digest.ts'
 import { type Answer, answer, ok } from '../../common/http.ts'
 import { ENVIRONMENT, PLAN, SITE } from './conventions.ts'
-import { checkPlan, refusePlanInUse, refuseUnknownSku } from './plan-rules.ts'
+import { checkPlan, planRules } from './plan-rules.ts'
 import { allSizes, findSize, type PlanSize } from './tiers.ts'
 import { presentLocation, webTime } from './views.ts'
 
@@ -69,7 +69,7 @@ function shapeSku({ cloud, resource, previous }: Write<PlanProperties>): PlanSiz
   delete properties.sku
   const size = findSize(sent)
   if (!size) {
-    refuseUnknownSku(cloud, 'SKU.Name')
+    cloud.refuse(planRules['web-unknown-sku'], ['SKU.Name'])
     return undefined
   }
   const unsent = previous?.sku?.capacity || (properties.zoneRedundant ? 2 : 1)
@@ -135,6 +135,7 @@ function appsOn(cloud: Cloud, planId: string): Resource[] {
 }
 
 export const plans: Service = {
+  rules: [planRules],
   types: [
     defineType<PlanProperties>({
       type: PLAN,
@@ -158,7 +159,7 @@ export const plans: Service = {
       check: checkPlan,
       afterRemove({ cloud, id }: Removal<PlanProperties>): void {
         const names = sitesOn(cloud, id.key).map((site) => site.name)
-        if (names.length > 0) refusePlanInUse(cloud, id.name, names.join(','))
+        if (names.length > 0) cloud.refuse(planRules['web-plan-delete-in-use'], [id.name, names.join(',')])
       },
       present(view: Plan, cloud: Cloud): void {
         presentLocation(view, cloud)

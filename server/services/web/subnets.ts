@@ -1,33 +1,30 @@
 import type { Cloud } from '../../arm/cloud.ts'
+import { providerIssue } from '../../arm/rules/evidence.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import type { Resource } from '../../arm/service.ts'
-import { providerIssue } from '../../behaviours/evidence.ts'
 import { isDelegatedTo, networkIdOf, type SubnetProperties } from '../network/subnets.ts'
 import { ENVIRONMENT, SITE, SLOT } from './conventions.ts'
-import { defineRefusal, INVALID_BECAUSE } from './errors.ts'
+import { INVALID_BECAUSE, WEB_RULES } from './errors.ts'
 
-const refuseUndelegated = defineRefusal({
-  name: 'web-subnet-not-delegated',
-  summary: 'The subnet of an app or an App Service Environment is not delegated to it.',
-  types: [SITE, SLOT, ENVIRONMENT],
-  status: 400,
-  template: 'Subnet {0} in VNET {1} is missing a delegation to {2}. Please add the delegation and try again.',
-  basis: 'reported',
-  evidence: [
-    'https://github.com/Azure/terraform-azurerm-vnet/issues/46',
-    'https://github.com/Azure/azure-quickstart-templates/issues/8813',
-    providerIssue(7642),
-  ],
-  wayOut: 'Add a delegation block for the service that the message names to the subnet.',
-})
-
-const refuseOtherRegion = defineRefusal({
-  ...INVALID_BECAUSE,
-  name: 'web-subnet-in-other-region',
-  summary: 'The subnet of an app or an App Service Environment lies in another region.',
-  types: [SITE, SLOT, ENVIRONMENT],
-  status: 400,
-  basis: 'inferred',
-  evidence: ['https://github.com/Azure/azure-cli/issues/10664'],
+export const subnetRules = defineRules(WEB_RULES, [SITE, SLOT, ENVIRONMENT], {
+  'web-subnet-not-delegated': {
+    summary: 'The subnet of an app or an App Service Environment is not delegated to it.',
+    template: 'Subnet {0} in VNET {1} is missing a delegation to {2}. Please add the delegation and try again.',
+    basis: 'reported',
+    evidence: [
+      'https://github.com/Azure/terraform-azurerm-vnet/issues/46',
+      'https://github.com/Azure/azure-quickstart-templates/issues/8813',
+      providerIssue(7642),
+    ],
+    wayOut: 'Add a delegation block for the service that the message names to the subnet.',
+  },
+  'web-subnet-in-other-region': {
+    ...INVALID_BECAUSE,
+    summary: 'The subnet of an app or an App Service Environment lies in another region.',
+    status: 400,
+    basis: 'inferred',
+    evidence: ['https://github.com/Azure/azure-cli/issues/10664'],
+  },
 })
 
 /** A subnet that the emulator does not hold is taken to be right. */
@@ -36,7 +33,11 @@ export function checkDelegatedSubnet(cloud: Cloud, user: Resource<unknown>, subn
   const network = cloud.get(networkIdOf(subnetId))
   if (!subnet || !network) return
   if (network.location !== user.location) {
-    refuseOtherRegion(cloud, 'Location', `Virtual network ${network.name} and ${user.name} must be in the same region.`)
+    cloud.refuse(subnetRules['web-subnet-in-other-region'], [
+      'Location',
+      `Virtual network ${network.name} and ${user.name} must be in the same region.`,
+    ])
   }
-  if (!isDelegatedTo(subnet, service)) refuseUndelegated(cloud, subnet.name, network.name, service)
+  if (!isDelegatedTo(subnet, service))
+    cloud.refuse(subnetRules['web-subnet-not-delegated'], [subnet.name, network.name, service])
 }

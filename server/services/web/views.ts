@@ -29,7 +29,7 @@ export function partView(owner: Resource<unknown>, path: string, properties: unk
 /** The `properties` of a body for a part of a resource, checked against the model of `config/appsettings`, say. */
 export function sentProperties({ cloud, request, resource }: Call<unknown>, path: string): JsonObject {
   const [segment, name = ''] = path.split('/')
-  const { properties } = conform(request.json(), cloud.core.types.get(`${resource.type}/${segment}`), name, 'PUT')
+  const { properties } = conform(request.json(), cloud.type(`${resource.type}/${segment}`), name, 'PUT')
   return isObject(properties) ? properties : {}
 }
 

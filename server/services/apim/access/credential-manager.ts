@@ -1,11 +1,12 @@
 // Authorization providers, their connections and access policies. Another back end serves them, with habits of its own.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { ArmError } from '../../../arm/errors.ts'
 import { idOf, lastSegment, type ResourceId } from '../../../arm/ids.ts'
 import { displayRegion } from '../../../arm/regions.ts'
 import type { RegisteredBehaviour, Resource, Service, Write } from '../../../arm/service.ts'
 import { isObject, type JsonObject, valueAt } from '../../../common/json.ts'
-import { defineEntity } from '../entity.ts'
+import { defineEntity, entityRules } from '../entity.ts'
 import { serviceIdOf } from '../scope.ts'
 
 const REDIRECT_URL = 'https://authorization-manager.consent.azure-apim.net/redirect/apim'
@@ -50,6 +51,7 @@ function shapeConnection({ resource: { properties } }: Write): void {
 }
 
 export const credentialManager: Service = {
+  rules: [entityRules],
   types: [
     ...define('authorizationProviders', shapeProvider),
     ...define('authorizationProviders/authorizations', shapeConnection),

@@ -1,4 +1,5 @@
 // Notifications with their recipients, and email templates. No mail is sent.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { notFound } from '../../../arm/existence.ts'
 import { same } from '../../../arm/ids.ts'
@@ -7,7 +8,7 @@ import { type Answer, answer } from '../../../common/http.ts'
 import { defineEntity } from '../entity.ts'
 import { isRequested, serviceIdOf } from '../scope.ts'
 import { titles } from '../service/built-ins.ts'
-import { refuseUnlessExists } from '../validation.ts'
+import { refuseUnlessExists, validationRules } from '../validation.ts'
 
 /** Azure has a fixed set of each. */
 function titleOf({ cloud, id }: Write, collection: 'notifications' | 'templates'): string {
@@ -23,6 +24,7 @@ const RECIPIENT = {
 }
 
 export const notifications: Service = {
+  rules: [validationRules],
   types: [
     ...defineEntity({
       path: 'notifications',

@@ -1,5 +1,6 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, extendType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
 import { currentIdOf } from '../apis/revision-ids.ts'
@@ -7,7 +8,7 @@ import { defineEntity } from '../entity.ts'
 import { defineLink, defineNamedLink, linkHolders, removeLinks } from '../links.ts'
 import { listAsChildren } from '../listing.ts'
 import { containerIdOf, generatedName, SERVICE } from '../scope.ts'
-import { defineValidation, refuseField } from '../validation.ts'
+import { refuseField, VALIDATION } from '../validation.ts'
 import { removeSubscriptions, subscriptionsOf } from './subscriptions.ts'
 
 export interface Product {
@@ -19,24 +20,22 @@ export interface Product {
   groups?: object[]
 }
 
-const openProductLimits = defineValidation({
-  name: 'apim-open-product-with-limits',
-  summary: 'A product that needs no subscription is given approvalRequired or subscriptionsLimit.',
-  paths: ['products'],
-  basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_product_resource.go',
-  ],
-})
-
-const secondOpenProduct = defineValidation({
-  name: 'apim-api-in-two-open-products',
-  summary: 'An API is put into a second product that needs no subscription.',
-  paths: ['products', 'products/apis'],
-  basis: 'reported',
-  evidence: [
-    'https://techcommunity.microsoft.com/t5/azure-paas-blog/using-api-management-open-product-to-manage-access-control-with/ba-p/2898754',
-  ],
+const rules = defineRules(VALIDATION, 'products', {
+  'apim-open-product-with-limits': {
+    summary: 'A product that needs no subscription is given approvalRequired or subscriptionsLimit.',
+    basis: 'reported',
+    evidence: [
+      'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_product_resource.go',
+    ],
+  },
+  'apim-api-in-two-open-products': {
+    summary: 'An API is put into a second product that needs no subscription.',
+    types: ['products', 'products/apis'],
+    basis: 'reported',
+    evidence: [
+      'https://techcommunity.microsoft.com/t5/azure-paas-blog/using-api-management-open-product-to-manage-access-control-with/ba-p/2898754',
+    ],
+  },
 })
 
 /** The products that hold an API, in any of its revisions. */
@@ -47,7 +46,12 @@ export function productsOfApi(cloud: Cloud, apiId: string): Resource<Product>[] 
 function checkOpenProducts(cloud: Cloud, link: Resource): void {
   const holders = productsOfApi(cloud, String(link.properties.linkedId))
   if (holders.filter(({ properties }) => !properties.subscriptionRequired).length < 2) return
-  refuseField(cloud, secondOpenProduct, 'aid', 'API cannot be added to more than one open products.')
+  refuseField(
+    cloud,
+    rules['apim-api-in-two-open-products'],
+    'aid',
+    'API cannot be added to more than one open products.',
+  )
 }
 
 function shape({ cloud, method, resource: { properties } }: Write<Product>): void {
@@ -57,7 +61,7 @@ function shape({ cloud, method, resource: { properties } }: Write<Product>): voi
   }
   if (method === 'PUT' && (properties.approvalRequired || properties.subscriptionsLimit !== undefined)) {
     cloud.refuse(
-      openProductLimits,
+      rules['apim-open-product-with-limits'],
       'Cannot provide values for approvalRequired and subscriptionsLimit when subscriptionRequired is set to false in the request payload',
     )
   }
@@ -76,6 +80,7 @@ function welcomeAdministrator({ cloud, id, resource, previous }: Write<Product>)
 }
 
 export const products: Service = {
+  rules: [rules],
   types: [
     ...defineEntity<Product>({
       path: 'products',

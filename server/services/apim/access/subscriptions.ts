@@ -1,11 +1,12 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Call, Handler, Removal, Resource, Service, Write } from '../../../arm/service.ts'
 import { type Answer, answer } from '../../../common/http.ts'
 import { currentIdOf } from '../apis/revision-ids.ts'
 import { defineEntity, rivals } from '../entity.ts'
 import { asksFor, entityId, isIn, relativeId, serviceIdOf } from '../scope.ts'
-import { defineValidation, invalidField, refuseField, refuseUnlessExists } from '../validation.ts'
+import { refuseField, refuseUnlessExists, VALIDATION, validationRules } from '../validation.ts'
 
 export interface Subscription {
   /** A whole ID: a product's, an API's, `SERVICE/apis` for all APIs, or `SERVICE/` for the built-in `master`. */
@@ -23,29 +24,24 @@ export interface Subscription {
 
 const KEYS = ['primaryKey', 'secondaryKey'] as const
 
-const hasSubscriptions = defineValidation({
-  name: 'apim-delete-with-subscriptions',
-  summary: 'A product or a user that has subscriptions is deleted without deleteSubscriptions=true.',
-  paths: ['products', 'users'],
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/apiops/issues/94', 'https://github.com/pulumi/pulumi-azure-native/issues/846'],
-})
-
-const duplicateKey = defineValidation({
-  name: 'apim-duplicate-subscription-key',
-  summary: 'Two subscriptions of one service are given the same key.',
-  paths: ['subscriptions'],
-  basis: 'inferred',
-  evidence: [],
-})
-
-const limitReached = defineValidation({
-  name: 'apim-subscriptions-limit',
-  summary: 'A user gets more subscriptions to a product than its limit. The administrator has one from the start.',
-  paths: ['subscriptions'],
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/apiops/issues/623'],
-  wayOut: 'Raise subscriptions_limit, or leave user_id out.',
+const rules = defineRules(VALIDATION, 'subscriptions', {
+  'apim-delete-with-subscriptions': {
+    summary: 'A product or a user that has subscriptions is deleted without deleteSubscriptions=true.',
+    types: ['products', 'users'],
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/apiops/issues/94', 'https://github.com/pulumi/pulumi-azure-native/issues/846'],
+  },
+  'apim-duplicate-subscription-key': {
+    summary: 'Two subscriptions of one service are given the same key.',
+    basis: 'inferred',
+    evidence: [],
+  },
+  'apim-subscriptions-limit': {
+    summary: 'A user gets more subscriptions to a product than its limit. The administrator has one from the start.',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/apiops/issues/623'],
+    wayOut: 'Raise subscriptions_limit, or leave user_id out.',
+  },
 })
 
 /** Lookups ignore letter case and keys do not, so the key is spelled in hexadecimal. */
@@ -72,7 +68,7 @@ export function removeSubscriptions({ cloud, id, cause }: Removal<unknown>, labe
   const subscriptions = cause === 'request' ? subscriptionsOf(cloud, id.id) : []
   if (subscriptions.length > 0 && !asksFor(cloud, 'deleteSubscriptions')) {
     cloud.refuse(
-      hasSubscriptions,
+      rules['apim-delete-with-subscriptions'],
       `${label} cannot be deleted since it has existing subscriptions. Delete subscriptions before deleting the ${label.toLowerCase()} or pass in deleteSubscriptions=true as query param`,
     )
   }
@@ -95,7 +91,7 @@ function shape({ cloud, id, resource: { properties }, previous }: Write<Subscrip
   if (isIn('products', scope) || isIn('apis', scope)) refuseUnlessExists(cloud, 'scope', currentIdOf(scope))
   else if (relativeId(scope) !== '/' && lastSegment(scope) !== 'apis') {
     const message = "Subscription scope should be one of '/apis', '/apis/{apiId}', '/products/{productId}'"
-    refuseField(cloud, invalidField, 'scope', message)
+    refuseField(cloud, validationRules['apim-invalid-field'], 'scope', message)
   }
 }
 
@@ -105,11 +101,17 @@ function ownedKey({ ownerId, scope, state }: Subscription): string | undefined {
 
 function check({ cloud, resource: { id, properties }, previous }: Write<Subscription>): void {
   const taken = KEYS.find((key) => rivals(cloud, lookupKeyOf(id, properties[key]), id).length > 0)
-  if (taken) refuseField(cloud, duplicateKey, taken, 'Subscription with the same key already exists.')
+  if (taken)
+    refuseField(
+      cloud,
+      rules['apim-duplicate-subscription-key'],
+      taken,
+      'Subscription with the same key already exists.',
+    )
   const owned = previous ? undefined : ownedKey(properties)
   const limit = cloud.get<{ subscriptionsLimit?: number }>(properties.scope)?.properties.subscriptionsLimit
   if (owned && limit && cloud.lookup(owned).length > limit) {
-    cloud.refuse(limitReached, 'Subscriptions limit reached for same user')
+    cloud.refuse(rules['apim-subscriptions-limit'], 'Subscriptions limit reached for same user')
   }
 }
 
@@ -123,6 +125,7 @@ function regenerate(key: (typeof KEYS)[number]): Handler<Call<Subscription>> {
 }
 
 export const subscriptions: Service = {
+  rules: [rules],
   types: defineEntity<Subscription>({
     path: 'subscriptions',
     inWorkspaces: true,

@@ -53,8 +53,8 @@ export const tenantAccess: Service = {
     endpoints: {
       GET(call: Call): Answer {
         const { apiVersion } = call.request
-        if (apiVersion >= '2020-06-01') return call.standard()
-        return ok(apiVersion < SECRETS_WITHHELD_FROM ? accessWithKeys(call) : call.resource.properties)
+        if (apiVersion.isFrom('2020-06-01')) return call.standard()
+        return ok(apiVersion.isBefore(SECRETS_WITHHELD_FROM) ? accessWithKeys(call) : call.resource.properties)
       },
       'POST listSecrets': (call: Call): Answer => ok(accessWithKeys(call)),
       'POST regeneratePrimaryKey': (call: Call): Answer => regenerateKey(call, 'primaryKey'),

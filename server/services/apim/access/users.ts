@@ -1,5 +1,7 @@
 // Users and groups.
+
 import type { Cloud } from '../../../arm/cloud.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Call, Removal, Resource, Service, Write } from '../../../arm/service.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
@@ -9,7 +11,7 @@ import { defineEntity, rivals } from '../entity.ts'
 import { defineLink, linkHolders, removeLinks } from '../links.ts'
 import { listAsChildren, listOf } from '../listing.ts'
 import { isRequested, parentOf, serviceIdOf } from '../scope.ts'
-import { defineValidation, refuseField } from '../validation.ts'
+import { refuseField, VALIDATION } from '../validation.ts'
 import { removeSubscriptions, subscriptionsOf } from './subscriptions.ts'
 
 interface User {
@@ -28,20 +30,18 @@ interface Group {
   externalId?: string
 }
 
-const duplicateEmail = defineValidation({
-  name: 'apim-duplicate-user-email',
-  summary: "Two users of one service have the same email address. The administrator has the publisher's.",
-  paths: ['users'],
-  basis: 'inferred',
-  evidence: ['https://www.npmjs.com/package/@azure/arm-apimanagement'],
-})
-
-const builtInEntity = defineValidation({
-  name: 'apim-built-in-group',
-  summary: 'A built-in group is changed or deleted.',
-  paths: ['groups'],
-  basis: 'inferred',
-  evidence: ['https://learn.microsoft.com/azure/api-management/api-management-howto-create-groups'],
+const rules = defineRules(VALIDATION, 'users', {
+  'apim-duplicate-user-email': {
+    summary: "Two users of one service have the same email address. The administrator has the publisher's.",
+    basis: 'inferred',
+    evidence: ['https://www.npmjs.com/package/@azure/arm-apimanagement'],
+  },
+  'apim-built-in-group': {
+    summary: 'A built-in group is changed or deleted.',
+    types: 'groups',
+    basis: 'inferred',
+    evidence: ['https://learn.microsoft.com/azure/api-management/api-management-howto-create-groups'],
+  },
 })
 
 function emailKey({ id, properties }: Resource<User>): string {
@@ -74,7 +74,7 @@ const users = defineEntity<User>({
   },
   check({ cloud, resource }: Write<User>): void {
     if (rivals(cloud, emailKey(resource), resource.id).length === 0) return
-    refuseField(cloud, duplicateEmail, 'email', 'User with the same email already exists.')
+    refuseField(cloud, rules['apim-duplicate-user-email'], 'email', 'User with the same email already exists.')
   },
   effects({ cloud, id, previous }: Write<User>): void {
     const developers = `${parentOf(id).id}/groups/developers`
@@ -101,7 +101,8 @@ const users = defineEntity<User>({
 })
 
 function refuseBuiltIn(cloud: Cloud, group: Resource<Group> | undefined): void {
-  if (group?.properties.builtIn) cloud.refuse(builtInEntity, `The built-in group '${group.name}' cannot be changed.`)
+  if (group?.properties.builtIn)
+    cloud.refuse(rules['apim-built-in-group'], `The built-in group '${group.name}' cannot be changed.`)
 }
 
 const groups = defineEntity<Group>({
@@ -121,4 +122,7 @@ const groups = defineEntity<Group>({
   },
 })
 
-export const usersAndGroups: Service = { types: [...users, ...groups, ...defineLink('groups/users', 204)] }
+export const usersAndGroups: Service = {
+  rules: [rules],
+  types: [...users, ...groups, ...defineLink('groups/users', 204)],
+}

@@ -1,21 +1,22 @@
 import { same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Resource, Write } from '../../../arm/service.ts'
 import { valueAt } from '../../../common/json.ts'
-import { displayNameKey, duplicateDisplayName, rivals } from '../entity.ts'
+import { displayNameKey, entityRules, rivals } from '../entity.ts'
 import { entityId, serviceIdOf } from '../scope.ts'
 import { tierNameOf } from '../service/tiers.ts'
 import { NAMED_VALUE } from '../usage.ts'
-import { defineValidation, invalidField, refuseField, refuseUnlessExists } from '../validation.ts'
+import { refuseField, refuseUnlessExists, VALIDATION, validationRules } from '../validation.ts'
 import type { Api } from './api.ts'
 import { currentIdOf, revisionIn } from './revision-ids.ts'
 
-const duplicatePath = defineValidation({
-  name: 'apim-duplicate-api-path',
-  summary: 'Two APIs share a path, and are not different versions in one version set.',
-  paths: ['apis'],
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/apiops/issues/712', 'https://github.com/Azure/azure-powershell/issues/11027'],
-  wayOut: 'Give each API its own path, or put both into one version set.',
+export const apiRules = defineRules(VALIDATION, 'apis', {
+  'apim-duplicate-api-path': {
+    summary: 'Two APIs share a path, and are not different versions in one version set.',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/apiops/issues/712', 'https://github.com/Azure/azure-powershell/issues/11027'],
+    wayOut: 'Give each API its own path, or put both into one version set.',
+  },
 })
 
 /** Finds the current revisions of the APIs that a service has under a path. */
@@ -35,7 +36,8 @@ export function apiLookupKeys({ id, properties }: Resource<Api>): string[] {
 
 function checkFields({ cloud, id, resource: { properties } }: Write<Api>): void {
   const { serviceUrl, path = '', authenticationSettings: { oAuth2, openid } = {} } = properties
-  const refuse = (field: string, message: string): void => refuseField(cloud, invalidField, field, message)
+  const refuse = (field: string, message: string): void =>
+    refuseField(cloud, validationRules['apim-invalid-field'], field, message)
   if (serviceUrl && !URL.canParse(serviceUrl) && !serviceUrl.match(NAMED_VALUE)) {
     refuse('serviceUrl', "Invalid field 'serviceUrl' specified: it must be an absolute URL.")
   }
@@ -75,9 +77,14 @@ export function checkApi(write: Write<Api>): void {
   const onPath = rivals<Api>(cloud, apiPathKey(id, properties.path), id).find(clashes)
   if (onPath) {
     const message = `Cannot create API '${resource.name}' with the same Path '${properties.path}' as API '${onPath.name}' unless it's a part of the same version set`
-    refuseField(cloud, duplicatePath, 'path', message)
+    refuseField(cloud, apiRules['apim-duplicate-api-path'], 'path', message)
   }
   const namesakes = rivals<Api>(cloud, displayNameKey(id, 'apis', properties.displayName), id)
   if (!claimsName(write) || namesakes.every((other) => isSibling(other.properties))) return
-  refuseField(cloud, duplicateDisplayName, 'name', `API with specified name '${properties.displayName}' already exists`)
+  refuseField(
+    cloud,
+    entityRules['apim-duplicate-display-name'],
+    'name',
+    `API with specified name '${properties.displayName}' already exists`,
+  )
 }

@@ -7,14 +7,14 @@ import { cloneJson, fillDefaults } from '../../../common/json.ts'
 import { subscriptionsOf } from '../access/subscriptions.ts'
 import { planBackgroundDelete, planBackgroundWrite } from '../conventions.ts'
 import { getApi } from '../documents/export.ts'
-import { importsDocument, putApi } from '../documents/import.ts'
+import { importRules, importsDocument, putApi } from '../documents/import.ts'
 import { defineEntity } from '../entity.ts'
 import { linkHolders, removeLinks } from '../links.ts'
 import { listAsChildren } from '../listing.ts'
 import { asksFor, END_SLASHES, entityId, isIn } from '../scope.ts'
 import { readSubtree, writeSubtree } from '../subtree.ts'
-import { invalidField, refuseField, refuseUnlessExists } from '../validation.ts'
-import { apiLookupKeys, checkApi } from './api-rules.ts'
+import { refuseField, refuseUnlessExists, validationRules } from '../validation.ts'
+import { apiLookupKeys, apiRules, checkApi } from './api-rules.ts'
 import { currentIdOf, REVISION_CHILD, resolveRevision, revisionIn } from './revision-ids.ts'
 import { listRevisions, removeRevisions, shapeRevision, shareWithRevisions } from './revisions.ts'
 
@@ -109,7 +109,8 @@ function shape(write: Write<Api>): void {
   hidden.updatedAt = cloud.clock.isoNow()
   shapeRevision(write, revisionIn(cloud.request?.path ?? ''))
   fillDefaults(properties, DEFAULTS)
-  if (properties.protocols.length === 0) refuseField(cloud, invalidField, 'protocols', "'protocols' must not be empty.")
+  if (properties.protocols.length === 0)
+    refuseField(cloud, validationRules['apim-invalid-field'], 'protocols', "'protocols' must not be empty.")
 }
 
 function afterRemove(removal: Removal<Api>): void {
@@ -129,7 +130,7 @@ function planOperation(plan: OperationPlan, request: ArmRequest): void {
   planBackgroundDelete(plan, request)
   if (plan.action !== 'create' && plan.action !== 'update') return
   // Before api-version 2018-06-01 an import was done when it was answered.
-  if (importsDocument(request) && request.apiVersion >= '2018-06-01') planBackgroundWrite(plan, request)
+  if (importsDocument(request) && request.apiVersion.isFrom('2018-06-01')) planBackgroundWrite(plan, request)
 }
 
 function present({ properties: { authenticationSettings: settings } }: Resource<Api>): void {
@@ -139,6 +140,7 @@ function present({ properties: { authenticationSettings: settings } }: Resource<
 }
 
 export const apis: Service = {
+  rules: [apiRules, importRules],
   aliases: [{ paths: /;rev=|%3Brev%3D/i, resolve: resolveRevision }],
   types: defineEntity<Api>({
     path: 'apis',

@@ -1,9 +1,10 @@
 import type { Cloud } from '../../../arm/cloud.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Resource, Service, Write } from '../../../arm/service.ts'
 import { defineEntity, rivals } from '../entity.ts'
 import { removeLinks } from '../links.ts'
 import { isRequested, parentOf } from '../scope.ts'
-import { defineValidation, refuseField } from '../validation.ts'
+import { refuseField, VALIDATION } from '../validation.ts'
 
 export interface Parameter {
   name?: string
@@ -42,21 +43,18 @@ export interface Operation {
 
 const IMPORT_RESTRICTIONS = 'https://learn.microsoft.com/azure/api-management/api-management-api-import-restrictions'
 
-const parameterMismatch = defineValidation({
-  name: 'apim-template-parameter-mismatch',
-  summary: "The parameters in an operation's URL template are not exactly those that it defines.",
-  paths: ['apis/operations', 'apis'],
-  basis: 'reported',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/17488', IMPORT_RESTRICTIONS],
-  wayOut: 'Add one template_parameter block for each {name} in url_template.',
-})
-
-const duplicateOperation = defineValidation({
-  name: 'apim-duplicate-operation',
-  summary: 'Two operations of one API have the same method and URL template.',
-  paths: ['apis/operations', 'apis'],
-  basis: 'reported',
-  evidence: [IMPORT_RESTRICTIONS],
+const rules = defineRules(VALIDATION, ['apis/operations', 'apis'], {
+  'apim-template-parameter-mismatch': {
+    summary: "The parameters in an operation's URL template are not exactly those that it defines.",
+    basis: 'reported',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/17488', IMPORT_RESTRICTIONS],
+    wayOut: 'Add one template_parameter block for each {name} in url_template.',
+  },
+  'apim-duplicate-operation': {
+    summary: 'Two operations of one API have the same method and URL template.',
+    basis: 'reported',
+    evidence: [IMPORT_RESTRICTIONS],
+  },
 })
 
 /** The names in `/orders/{id}?view={view}` or `/{*rest}`. */
@@ -75,7 +73,7 @@ function signatureKey({ id, properties }: Resource<Operation>): string {
 
 export function refuseDuplicateOperation(cloud: Cloud, { method, urlTemplate }: Operation): void {
   const message = `Operation with the same method and URL template already exists: ${method}, ${urlTemplate}`
-  refuseField(cloud, duplicateOperation, 'urlTemplate', message)
+  refuseField(cloud, rules['apim-duplicate-operation'], 'urlTemplate', message)
 }
 
 function fillLists(message: Message): void {
@@ -96,10 +94,11 @@ function shape({ cloud, resource: { properties } }: Write<Operation>): void {
   const used = templateParameters(urlTemplate.toLowerCase())
   if (inOrder(used) === inOrder(defined.map(({ name = '' }) => name)) && new Set(used).size === used.length) return
   const message = `All template parameters used in the UriTemplate must be defined in the Operation, and vice-versa: ${urlTemplate}`
-  refuseField(cloud, parameterMismatch, 'templateParameters', message)
+  refuseField(cloud, rules['apim-template-parameter-mismatch'], 'templateParameters', message)
 }
 
 export const operations: Service = {
+  rules: [rules],
   types: defineEntity<Operation>({
     path: 'apis/operations',
     inWorkspaces: true,

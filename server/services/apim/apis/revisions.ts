@@ -1,14 +1,16 @@
 // Revisions of an API, and the releases that make one current.
+
 import isEqual from 'fast-deep-equal'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Call, Removal, Resource, Service, Write } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
 import { defineEntity } from '../entity.ts'
 import { listOf } from '../listing.ts'
 import { asksFor, entityId, isRequested, parentOf, relativeId } from '../scope.ts'
 import { dropSubtree, readSubtree, type Subtree, writeSubtree } from '../subtree.ts'
-import { defineValidation, invalidField, refuseField, refuseUnlessExists } from '../validation.ts'
+import { refuseField, refuseUnlessExists, VALIDATION, validationRules } from '../validation.ts'
 import type { Api } from './api.ts'
 import { revisionsKey } from './api-rules.ts'
 import { currentIdOf, REVISION_CHILD, resolveRevision } from './revision-ids.ts'
@@ -31,26 +33,23 @@ const SHARED = {
 } as const
 const SHARED_FIELDS = Object.keys(SHARED) as (keyof typeof SHARED)[]
 
-const changeOfRevision = defineValidation({
-  name: 'apim-revision-changes-shared-field',
-  summary: 'A revision that is not current is given its own name, description, path, protocols, type or version.',
-  paths: ['apis'],
-  basis: 'reported',
-  evidence: [
-    'https://github.com/Azure/azure-powershell/issues/9270',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/18093',
-    'https://github.com/Azure/apiops/issues/285',
-  ],
-  wayOut: 'Repeat the values of the current revision, and change them there.',
-})
-
-const deleteCurrent = defineValidation({
-  name: 'apim-delete-current-revision',
-  summary: 'The current revision of an API is deleted while it has others.',
-  paths: ['apis'],
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/apiops/issues/184', 'https://github.com/Azure/apiops-cli/issues/260'],
-  wayOut: 'Delete the other revisions first, or the whole API with deleteRevisions=true.',
+const rules = defineRules(VALIDATION, 'apis', {
+  'apim-revision-changes-shared-field': {
+    summary: 'A revision that is not current is given its own name, description, path, protocols, type or version.',
+    basis: 'reported',
+    evidence: [
+      'https://github.com/Azure/azure-powershell/issues/9270',
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/18093',
+      'https://github.com/Azure/apiops/issues/285',
+    ],
+    wayOut: 'Repeat the values of the current revision, and change them there.',
+  },
+  'apim-delete-current-revision': {
+    summary: 'The current revision of an API is deleted while it has others.',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/apiops/issues/184', 'https://github.com/Azure/apiops-cli/issues/260'],
+    wayOut: 'Delete the other revisions first, or the whole API with deleteRevisions=true.',
+  },
 })
 
 /** `requested` is the revision that the request's path named. The body's `apiRevision` and `isCurrent` do not count. */
@@ -70,7 +69,10 @@ export function shapeRevision(write: Write<Api>, requested: string | undefined):
   for (const field of SHARED_FIELDS) {
     const [own, shared] = [properties[field], current.properties[field]]
     if (own?.length && !isEqual(own, shared)) {
-      cloud.refuse(changeOfRevision, `Can't change property ${SHARED[field]} for non-current revision `)
+      cloud.refuse(
+        rules['apim-revision-changes-shared-field'],
+        `Can't change property ${SHARED[field]} for non-current revision `,
+      )
     }
     Object.assign(properties, { [field]: shared })
   }
@@ -88,7 +90,7 @@ export function shareWithRevisions({ cloud, resource }: Write<Api>): void {
 export function removeRevisions({ cloud, id }: Removal<Api>): void {
   const others = cloud.lookup(revisionsKey(id.id))
   if (others.length > 0 && !asksFor(cloud, 'deleteRevisions')) {
-    cloud.refuse(deleteCurrent, 'Cannot delete the current revision of an API.')
+    cloud.refuse(rules['apim-delete-current-revision'], 'Cannot delete the current revision of an API.')
   }
   for (const other of others) cloud.remove(other.id)
 }
@@ -120,7 +122,7 @@ function takeRevision(cloud: Cloud, id: string, isCurrent: boolean): Subtree {
     if (isCurrent) properties.isCurrent = true
     else delete properties.isCurrent
   })
-  const own = cloud.core.records.get(id)
+  const own = cloud.rows.get(id)
   const subtree = readSubtree(cloud, id, REVISION_CHILD)
   if (own) subtree.push(['', own])
   dropSubtree(cloud, subtree)
@@ -132,7 +134,7 @@ function shapeRelease({ cloud, id, resource: { properties }, previous }: Write<R
   const releasedId = resolveRevision(entityId(id.id, 'apis', properties.apiId ?? currentId), cloud)
   refuseUnlessExists(cloud, 'apiId', releasedId)
   if (!same(currentIdOf(releasedId), currentId)) {
-    refuseField(cloud, invalidField, 'apiId', 'A release must name a revision of its own API.')
+    refuseField(cloud, validationRules['apim-invalid-field'], 'apiId', 'A release must name a revision of its own API.')
   } else if (!previous && !same(releasedId, currentId) && cloud.get(releasedId)) {
     const retiredId = `${currentId};rev=${cloud.get<Api>(currentId)?.properties.apiRevision}`
     const [released, retired] = [takeRevision(cloud, releasedId, true), takeRevision(cloud, currentId, false)]
@@ -145,5 +147,6 @@ function shapeRelease({ cloud, id, resource: { properties }, previous }: Write<R
 }
 
 export const releases: Service = {
+  rules: [rules],
   types: defineEntity<Release>({ path: 'apis/releases', inWorkspaces: true, shape: shapeRelease }),
 }

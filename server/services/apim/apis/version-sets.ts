@@ -1,20 +1,22 @@
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Removal, Service, Write } from '../../../arm/service.ts'
 import { refuseWhileReferenced } from '../../relations.ts'
 import { defineEntity } from '../entity.ts'
 import { relativeId } from '../scope.ts'
-import { defineValidation, invalidField, refuseField } from '../validation.ts'
+import { refuseField, VALIDATION, validationRules } from '../validation.ts'
 
 const NAME_FIELDS: Record<string, string> = { Header: 'versionHeaderName', Query: 'versionQueryName' }
 
-const versionSetInUse = defineValidation({
-  name: 'apim-version-set-in-use',
-  summary: 'A version set is deleted while it still has APIs.',
-  paths: ['apiVersionSets'],
-  basis: 'inferred',
-  evidence: [],
+const rules = defineRules(VALIDATION, 'apiVersionSets', {
+  'apim-version-set-in-use': {
+    summary: 'A version set is deleted while it still has APIs.',
+    basis: 'inferred',
+    evidence: [],
+  },
 })
 
 export const versionSets: Service = {
+  rules: [rules],
   types: defineEntity({
     path: 'apiVersionSets',
     inWorkspaces: true,
@@ -23,12 +25,13 @@ export const versionSets: Service = {
     choices: { versioningScheme: ['Segment', 'Query', 'Header'] },
     check({ cloud, resource: { properties } }: Write): void {
       const needed = NAME_FIELDS[String(properties.versioningScheme)]
-      if (needed && !properties[needed]) refuseField(cloud, invalidField, needed, `'${needed}' must not be empty.`)
+      if (needed && !properties[needed])
+        refuseField(cloud, validationRules['apim-invalid-field'], needed, `'${needed}' must not be empty.`)
     },
     afterRemove(removal: Removal): void {
       if (removal.cause !== 'request') return
       const message = (users: string[]): string => `The version set is used by ${users.map(relativeId).join(', ')}.`
-      refuseWhileReferenced(removal, versionSetInUse, message)
+      refuseWhileReferenced(removal, rules['apim-version-set-in-use'], message)
     },
   }),
 }

@@ -27,5 +27,5 @@ export function sentContent(request: ArmRequest): SentContent {
 }
 
 export async function fetchText(cloud: Cloud, link: string): Promise<string> {
-  return new TextDecoder().decode(await cloud.core.fetchLink(link))
+  return new TextDecoder().decode(await cloud.fetchLink(link))
 }

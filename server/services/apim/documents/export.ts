@@ -1,4 +1,5 @@
 // `GET apis/x?export=true&format=...`. The link that it gives is served here, and stays good for five minutes.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { ArmError } from '../../../arm/errors.ts'
 import type { Call, Resource, RouteCall, Service } from '../../../arm/service.ts'
@@ -6,7 +7,7 @@ import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { Api } from '../apis/api.ts'
 import { asksFor } from '../scope.ts'
-import { invalidField, refuseField } from '../validation.ts'
+import { refuseField, validationRules } from '../validation.ts'
 import { describeApi } from './description.ts'
 import { writeOpenApi, writeSwagger } from './write-openapi.ts'
 import { writeWadl, writeWsdl } from './write-xml.ts'
@@ -45,11 +46,16 @@ export function getApi(call: Call<Api>): Answer | Promise<Answer> {
   const format = asked.replace(/-link|-json$/g, '')
   const known = FORMATS.get(format)
   if (!known || (format === 'wsdl' && properties.type !== 'soap')) {
-    refuseField(cloud, invalidField, 'format', `This API cannot be exported in the format '${asked}'.`)
+    refuseField(
+      cloud,
+      validationRules['apim-invalid-field'],
+      'format',
+      `This API cannot be exported in the format '${asked}'.`,
+    )
     return call.standard()
   }
   const answerWith = (result: object): Answer =>
-    ok(request.apiVersion < WRAPPED_FROM ? { id, ...result } : { id, type, name, properties: result })
+    ok(request.apiVersion.isBefore(WRAPPED_FROM) ? { id, ...result } : { id, type, name, properties: result })
   if (!asked.includes('-link')) {
     return render(cloud, call.resource, format).then((text) =>
       answerWith({ format: asked, value: known.extension === 'json' ? JSON.parse(text) : text }),

@@ -1,16 +1,18 @@
 // A PUT of an API that carries a document: the API takes its fields, operations and schema from it.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { notImplemented } from '../../../arm/errors.ts'
 import { requireAncestors } from '../../../arm/existence.ts'
 import { same } from '../../../arm/ids.ts'
 import type { ArmRequest } from '../../../arm/request.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Call } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
 import { cloneJson, type JsonObject } from '../../../common/json.ts'
 import type { Api } from '../apis/api.ts'
 import { currentIdOf } from '../apis/revision-ids.ts'
 import { generatedName } from '../scope.ts'
-import { defineValidation, invalidField, refuseField } from '../validation.ts'
+import { refuseField, VALIDATION, validationRules } from '../validation.ts'
 import { MarkupError, readXml, withoutBom } from '../xml.ts'
 import { fetchText, sentContent, sentProperties } from './content.ts'
 import { objectIn, readData, textIn } from './data.ts'
@@ -26,15 +28,15 @@ const MAX_OPERATIONS = 75_000
 const MAX_TAG_USES = 75_000
 const FORMATS = /^(swagger-json|openapi|openapi\+json|wsdl|wadl-xml|wadl-json)$/
 
-const unreadableDocument = defineValidation({
-  name: 'apim-import-invalid-document',
-  summary: `An imported document cannot be parsed, is not of its declared format, refers to another file, gives a parameter a default outside its enum, or is inline and over ${MAX_INLINE_MB} MB.`,
-  paths: ['apis'],
-  basis: 'inferred',
-  evidence: [
-    'https://learn.microsoft.com/azure/api-management/api-management-api-import-restrictions',
-    'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_api_resource_test.go',
-  ],
+export const importRules = defineRules(VALIDATION, 'apis', {
+  'apim-import-invalid-document': {
+    summary: `An imported document cannot be parsed, is not of its declared format, refers to another file, gives a parameter a default outside its enum, or is inline and over ${MAX_INLINE_MB} MB.`,
+    basis: 'inferred',
+    evidence: [
+      'https://learn.microsoft.com/azure/api-management/api-management-api-import-restrictions',
+      'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_api_resource_test.go',
+    ],
+  },
 })
 
 /** Whether a write of an API is an import. */
@@ -78,7 +80,12 @@ async function readDocument(cloud: Cloud, format: string, text: string, options:
     return imported
   } catch (error) {
     if (!(error instanceof DocumentError || error instanceof MarkupError)) throw error
-    refuseField(cloud, unreadableDocument, 'representation', `Parsing error(s): ${error.message}`)
+    refuseField(
+      cloud,
+      importRules['apim-import-invalid-document'],
+      'representation',
+      `Parsing error(s): ${error.message}`,
+    )
     return { properties: {}, operations: [] }
   }
 }
@@ -111,7 +118,8 @@ export function putApi(call: Call<Api>): Answer | Promise<Answer> {
   requireAncestors(cloud, id, 'write')
   if (importsDocument(request)) return importApi(call)
   if (/^(odata|grpc)$/.test(format)) throw notImplemented(`the import of ${format} documents`)
-  if (format !== 'graphql') refuseField(cloud, invalidField, 'format', `The format '${format}' is not known.`)
+  if (format !== 'graphql')
+    refuseField(cloud, validationRules['apim-invalid-field'], 'format', `The format '${format}' is not known.`)
   // Azure would ask the endpoint for its schema. No real back end is called here.
   const pointedAt = { type: 'graphql', serviceUrl: value, protocols: ['https'] }
   return call.standard({ properties: { ...pointedAt, ...sentProperties(request) } })

@@ -1,10 +1,12 @@
 // The entities that a policy names inside its XML, where Terraform sees no dependency.
+
 import type { Cloud } from '../../../arm/cloud.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Operation, templateParameters } from '../apis/operations.ts'
 import { findNamedValue } from '../named-values.ts'
 import { containerIdOf } from '../scope.ts'
 import { NAMED_VALUE, namedValuesIn } from '../usage.ts'
-import { defineValidation } from '../validation.ts'
+import { VALIDATION } from '../validation.ts'
 import { type Element, elementsOf } from '../xml.ts'
 import { isExpression } from './parser.ts'
 import { POLICY_PATHS, refuseElement } from './structure.ts'
@@ -24,30 +26,25 @@ const BY_ATTRIBUTE = new Map([
   ['authentication-certificate', { attribute: 'certificate-id', collection: 'certificates', label: 'Certificate' }],
 ])
 
-const unknownEntity = defineValidation({
-  name: 'apim-policy-unknown-backend',
-  summary: 'A policy names a back end, policy fragment, logger or certificate that does not exist.',
-  paths: POLICY_PATHS,
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/apiops/issues/56', 'https://github.com/Azure/apiops/issues/565'],
-  wayOut: 'Interpolate the name from its resource, or add depends_on, so that Terraform creates it first.',
-})
-
-const missingNamedValue = defineValidation({
-  name: 'apim-policy-missing-named-value',
-  summary: 'A policy uses a named value that does not exist yet.',
-  paths: POLICY_PATHS,
-  basis: 'inferred',
-  evidence: ['https://github.com/Azure/apiops/issues/36'],
-  wayOut: 'Use the display name of the named value, and make the policy depend on it.',
-})
-
-const rewriteMismatch = defineValidation({
-  name: 'apim-rewrite-parameter-mismatch',
-  summary: "rewrite-uri uses a parameter that the operation's URL template lacks.",
-  paths: ['apis/operations/policies'],
-  basis: 'reported',
-  evidence: ['https://github.com/Azure/apiops/issues/133', 'https://github.com/Azure/azure-powershell/issues/9171'],
+export const mentionRules = defineRules(VALIDATION, POLICY_PATHS, {
+  'apim-policy-unknown-backend': {
+    summary: 'A policy names a back end, policy fragment, logger or certificate that does not exist.',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/apiops/issues/56', 'https://github.com/Azure/apiops/issues/565'],
+    wayOut: 'Interpolate the name from its resource, or add depends_on, so that Terraform creates it first.',
+  },
+  'apim-policy-missing-named-value': {
+    summary: 'A policy uses a named value that does not exist yet.',
+    basis: 'inferred',
+    evidence: ['https://github.com/Azure/apiops/issues/36'],
+    wayOut: 'Use the display name of the named value, and make the policy depend on it.',
+  },
+  'apim-rewrite-parameter-mismatch': {
+    summary: "rewrite-uri uses a parameter that the operation's URL template lacks.",
+    types: 'apis/operations/policies',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/apiops/issues/133', 'https://github.com/Azure/azure-powershell/issues/9171'],
+  },
 })
 
 function statementsOf(root: Element): Element[] {
@@ -77,10 +74,15 @@ export function checkMentions(cloud: Cloud, policyId: string, root: Element): vo
   for (const { element, collection, name, isOptional } of mentionsIn(root)) {
     if (collection === 'namedValues') {
       if (isOptional || findNamedValue(cloud, policyId, name)) continue
-      refuseElement(cloud, missingNamedValue, element, `Cannot find a property '${name}'`)
+      refuseElement(cloud, mentionRules['apim-policy-missing-named-value'], element, `Cannot find a property '${name}'`)
     } else if (!cloud.get(`${containerIdOf(policyId)}/${collection}/${name}`)) {
       const label = BY_ATTRIBUTE.get(element.name)?.label
-      refuseElement(cloud, unknownEntity, element, `${label} with id '${name}' could not be found.`)
+      refuseElement(
+        cloud,
+        mentionRules['apim-policy-unknown-backend'],
+        element,
+        `${label} with id '${name}' could not be found.`,
+      )
     }
   }
 }
@@ -92,6 +94,6 @@ export function checkRewrites(cloud: Cloud, { urlTemplate = '' }: Operation, roo
     if (element.name !== 'rewrite-uri' || isExpression(template)) continue
     if (templateParameters(template.replace(NAMED_VALUE, '').toLowerCase()).every((name) => known.has(name))) continue
     const reason = 'Only parameters specified in the original URL template can be used in the rewrite template.'
-    refuseElement(cloud, rewriteMismatch, element, reason)
+    refuseElement(cloud, mentionRules['apim-rewrite-parameter-mismatch'], element, reason)
   }
 }

@@ -1,6 +1,8 @@
 // Policies at every scope, and fragments. They are stored as well-formed XML, and answered in the format asked for.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment, same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Call, RegisteredBehaviour, Removal, Resource, Service, Write } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
 import type { Operation } from '../apis/operations.ts'
@@ -11,11 +13,11 @@ import { listOf } from '../listing.ts'
 import { containerIdOf, parentOf, SERVICE } from '../scope.ts'
 import { tierNameOf } from '../service/tiers.ts'
 import { refuseWhileUsed, usageKey, usersOf } from '../usage.ts'
-import { defineValidation, invalidField, refuseField } from '../validation.ts'
+import { refuseField, VALIDATION, validationRules } from '../validation.ts'
 import { type Element, MarkupError } from '../xml.ts'
-import { checkMentions, checkRewrites, mentionsIn } from './mentions.ts'
+import { checkMentions, checkRewrites, mentionRules, mentionsIn } from './mentions.ts'
 import { parsePolicy, toRawXml } from './parser.ts'
-import { badStructure, checkStructure, POLICY_PATHS } from './structure.ts'
+import { checkStructure, POLICY_PATHS, structureRules } from './structure.ts'
 
 export interface Policy {
   value?: string
@@ -25,13 +27,13 @@ export interface Policy {
 const MAX_CONSUMPTION_KB = 16
 const MAX_KB = 1024
 
-const policyTooLarge = defineValidation({
-  name: 'apim-policy-too-large',
-  summary: `A policy is over ${MAX_CONSUMPTION_KB} KB in the Consumption tier.`,
-  paths: POLICY_PATHS,
-  basis: 'reported',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/pull/64010'],
-  wayOut: 'Move parts of it into policy fragments.',
+const rules = defineRules(VALIDATION, POLICY_PATHS, {
+  'apim-policy-too-large': {
+    summary: `A policy is over ${MAX_CONSUMPTION_KB} KB in the Consumption tier.`,
+    basis: 'reported',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/pull/64010'],
+    wayOut: 'Move parts of it into policy fragments.',
+  },
 })
 
 const trees = new WeakMap<Policy, Element | undefined>()
@@ -63,7 +65,7 @@ function parseOrRefuse(cloud: Cloud, { value = '', format }: Policy): ReturnType
     return parsePolicy(value, same(format, 'rawxml') ? 'rawxml' : 'xml')
   } catch (error) {
     if (!(error instanceof MarkupError)) throw error
-    refuseField(cloud, badStructure, 'representation', error.message)
+    refuseField(cloud, structureRules['apim-policy-bad-structure'], 'representation', error.message)
     return undefined
   }
 }
@@ -75,19 +77,18 @@ function shapePolicy({ cloud, id, resource: { properties } }: Write<Policy>): vo
   const isConsumption = tierNameOf(cloud, id.id) === 'Consumption'
   const kilobytes = Buffer.byteLength(properties.value ?? '') / 1024
   if (kilobytes > MAX_KB) {
-    throw cloud.core.types
-      .get(id.type)
-      .conventions.malformed(`Fauxzure takes policies of up to ${MAX_KB} KB`, 'wrongType')
+    throw cloud.type(id.type).conventions.malformed(`Fauxzure takes policies of up to ${MAX_KB} KB`, 'wrongType')
   }
   if (isConsumption && !isFragment && kilobytes > MAX_CONSUMPTION_KB) {
     refuseField(
       cloud,
-      policyTooLarge,
+      rules['apim-policy-too-large'],
       'representation',
       `Policy size exceeds allowed limit of ${MAX_CONSUMPTION_KB} KB`,
     )
   }
-  if (!isFragment && !same(id.name, 'policy')) refuseField(cloud, invalidField, 'id', "A policy is named 'policy'.")
+  if (!isFragment && !same(id.name, 'policy'))
+    refuseField(cloud, validationRules['apim-invalid-field'], 'id', "A policy is named 'policy'.")
   const parsed = parseOrRefuse(cloud, properties)
   delete properties.format
   if (!parsed) return
@@ -156,6 +157,7 @@ const fragments = defineEntity<Policy>({
 })
 
 export const policies: Service = {
+  rules: [mentionRules, rules, structureRules],
   types: [
     ...['policies', 'products/policies', 'apis/policies', 'apis/operations/policies'].flatMap(definePolicy),
     ...definePolicy('apis/resolvers/policies').filter(({ type }) => !type.includes('/workspaces/')),

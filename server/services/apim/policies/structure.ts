@@ -1,8 +1,10 @@
 // What Azure checks of a policy's elements when it is saved. Expressions are not compiled.
+
 import type { Cloud } from '../../../arm/cloud.ts'
-import type { Rule } from '../../../behaviours/rules.ts'
+import type { Rule } from '../../../arm/rules/rule.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { lazyData } from '../../../package-files.ts'
-import { defineValidation, refuseField } from '../validation.ts'
+import { refuseField, VALIDATION } from '../validation.ts'
 import type { Element } from '../xml.ts'
 
 interface Statement {
@@ -29,62 +31,49 @@ const POLICY_REFERENCE = 'https://learn.microsoft.com/azure/api-management/api-m
 
 const statements: () => Record<string, Statement> = lazyData('apim/statements.json')
 
-export const badStructure = defineValidation({
-  name: 'apim-policy-bad-structure',
-  summary: 'A policy is not well-formed, or breaks the policy schema, as bare text inside set-header does.',
-  paths: POLICY_PATHS,
-  basis: 'reported',
-  evidence: [
-    'https://github.com/microsoft/vscode-apimanagement/issues/145',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/7345',
-  ],
-})
-
-const unknownStatement = defineValidation({
-  name: 'apim-policy-unknown-statement',
-  summary: 'A policy holds an element that is no policy statement.',
-  paths: POLICY_PATHS,
-  basis: 'inferred',
-  evidence: [POLICY_REFERENCE],
-  wayOut: 'Correct the name. For a statement that is newer than Fauxzure, turn this rule off.',
-})
-
-const misplacedStatement = defineValidation({
-  name: 'apim-policy-misplaced-statement',
-  summary: 'A statement stands in a section or a scope that does not allow it, as cors does in outbound.',
-  paths: POLICY_PATHS,
-  basis: 'inferred',
-  evidence: [
-    POLICY_REFERENCE,
-    'https://learn.microsoft.com/azure/api-management/policy-fragments',
-    'https://github.com/MicrosoftDocs/azure-docs/issues/111058',
-  ],
-})
-
-const baseInGlobal = defineValidation({
-  name: 'apim-policy-base-in-global',
-  summary: 'The policy of the whole service holds <base />, although no scope lies above it.',
-  paths: ['policies'],
-  basis: 'inferred',
-  evidence: [],
-  wayOut: 'Remove <base />, and put <forward-request /> into the backend section.',
-})
-
-const crowdedBackend = defineValidation({
-  name: 'apim-policy-crowded-backend',
-  summary: 'The backend section of a policy holds more than one statement.',
-  paths: ['policies', '*/policies'],
-  basis: 'inferred',
-  evidence: ['https://github.com/recognizegroup/terraform/pull/314'],
-  wayOut: 'Move the others to inbound, or wrap them all in one retry or choose.',
-})
-
-const notInConsumption = defineValidation({
-  name: 'apim-policy-not-in-consumption-tier',
-  summary: 'A policy of a Consumption service uses a statement of the higher tiers, such as rate-limit-by-key.',
-  paths: POLICY_PATHS,
-  basis: 'reported',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/57081', POLICY_REFERENCE],
+export const structureRules = defineRules(VALIDATION, POLICY_PATHS, {
+  'apim-policy-bad-structure': {
+    summary: 'A policy is not well-formed, or breaks the policy schema, as bare text inside set-header does.',
+    basis: 'reported',
+    evidence: [
+      'https://github.com/microsoft/vscode-apimanagement/issues/145',
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/7345',
+    ],
+  },
+  'apim-policy-unknown-statement': {
+    summary: 'A policy holds an element that is no policy statement.',
+    basis: 'inferred',
+    evidence: [POLICY_REFERENCE],
+    wayOut: 'Correct the name. For a statement that is newer than Fauxzure, turn this rule off.',
+  },
+  'apim-policy-misplaced-statement': {
+    summary: 'A statement stands in a section or a scope that does not allow it, as cors does in outbound.',
+    basis: 'inferred',
+    evidence: [
+      POLICY_REFERENCE,
+      'https://learn.microsoft.com/azure/api-management/policy-fragments',
+      'https://github.com/MicrosoftDocs/azure-docs/issues/111058',
+    ],
+  },
+  'apim-policy-base-in-global': {
+    summary: 'The policy of the whole service holds <base />, although no scope lies above it.',
+    types: 'policies',
+    basis: 'inferred',
+    evidence: [],
+    wayOut: 'Remove <base />, and put <forward-request /> into the backend section.',
+  },
+  'apim-policy-crowded-backend': {
+    summary: 'The backend section of a policy holds more than one statement.',
+    types: ['policies', '*/policies'],
+    basis: 'inferred',
+    evidence: ['https://github.com/recognizegroup/terraform/pull/314'],
+    wayOut: 'Move the others to inbound, or wrap them all in one retry or choose.',
+  },
+  'apim-policy-not-in-consumption-tier': {
+    summary: 'A policy of a Consumption service uses a statement of the higher tiers, such as rate-limit-by-key.',
+    basis: 'reported',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/57081', POLICY_REFERENCE],
+  },
 })
 
 export function refuseElement(cloud: Cloud, rule: Rule, { name, line, column }: Element, reason: string): void {
@@ -94,19 +83,35 @@ export function refuseElement(cloud: Cloud, rule: Rule, { name, line, column }: 
 function checkContent(cloud: Cloud, element: Element, allowed: readonly string[] | undefined): void {
   const expected = allowed ? ` List of possible elements expected: '${allowed.join(', ')}'.` : ''
   if (element.text.trim() !== '') {
-    refuseElement(cloud, badStructure, element, `The element '${element.name}' cannot contain text.${expected}`)
+    refuseElement(
+      cloud,
+      structureRules['apim-policy-bad-structure'],
+      element,
+      `The element '${element.name}' cannot contain text.${expected}`,
+    )
   }
   const stray = allowed && element.children.find(({ name }) => !allowed.includes(name))
   if (!stray) return
   const reason = `The element '${element.name}' has invalid child element '${stray.name}'.${expected}`
-  refuseElement(cloud, badStructure, stray, reason)
+  refuseElement(cloud, structureRules['apim-policy-bad-structure'], stray, reason)
 }
 
 function checkAttributes(cloud: Cloud, element: Element, required: readonly string[] = []): void {
   const missing = required.find((name) => element.attributes[name] === undefined)
-  if (missing) refuseElement(cloud, badStructure, element, `The required attribute '${missing}' is missing.`)
+  if (missing)
+    refuseElement(
+      cloud,
+      structureRules['apim-policy-bad-structure'],
+      element,
+      `The required attribute '${missing}' is missing.`,
+    )
   if (!EXISTS_ACTION.test(element.attributes['exists-action'] ?? 'override')) {
-    refuseElement(cloud, badStructure, element, "The 'exists-action' attribute is invalid.")
+    refuseElement(
+      cloud,
+      structureRules['apim-policy-bad-structure'],
+      element,
+      "The 'exists-action' attribute is invalid.",
+    )
   }
 }
 
@@ -118,17 +123,20 @@ function checkStatements(place: PolicyPlace, holder: Element, section?: string):
     const statement = Object.hasOwn(statements(), element.name) ? statements()[element.name] : undefined
     const refuse = (rule: Rule, reason: string): void => refuseElement(cloud, rule, element, reason)
     if (!statement) {
-      refuse(unknownStatement, `The element '${holder.name}' has invalid child element '${element.name}'.`)
+      refuse(
+        structureRules['apim-policy-unknown-statement'],
+        `The element '${holder.name}' has invalid child element '${element.name}'.`,
+      )
       continue
     }
     if (statement.notInConsumption && place.isConsumption)
-      refuse(notInConsumption, "Policy is not allowed in 'Consumption' sku")
+      refuse(structureRules['apim-policy-not-in-consumption-tier'], "Policy is not allowed in 'Consumption' sku")
     if (statement.notGlobal && place.isGlobal)
-      refuse(misplacedStatement, 'Policy is not allowed in the specified scope')
+      refuse(structureRules['apim-policy-misplaced-statement'], 'Policy is not allowed in the specified scope')
     if (element.name === 'base' && place.isGlobal)
-      refuse(baseInGlobal, 'Element <base/> is not allowed in global context')
+      refuse(structureRules['apim-policy-base-in-global'], 'Element <base/> is not allowed in global context')
     if (section && statement.sections?.includes(section) === false)
-      refuse(misplacedStatement, 'Policy is not allowed in this section')
+      refuse(structureRules['apim-policy-misplaced-statement'], 'Policy is not allowed in this section')
     checkAttributes(cloud, element, statement.attributes)
     if (statement.children) checkContent(cloud, element, statement.children)
     if (statement.holdsStatements) checkStatements(place, element)
@@ -142,20 +150,38 @@ function checkStatements(place: PolicyPlace, holder: Element, section?: string):
 /** Checks a whole document, whose root must be `policies` or `fragment`. */
 export function checkStructure(place: PolicyPlace, root: Element, rootName: 'policies' | 'fragment'): void {
   const { cloud } = place
-  if (root.name !== rootName) refuseElement(cloud, badStructure, root, `The root element must be '${rootName}'.`)
+  if (root.name !== rootName)
+    refuseElement(cloud, structureRules['apim-policy-bad-structure'], root, `The root element must be '${rootName}'.`)
   if (rootName === 'fragment') {
     const stray = root.children.find(({ name }) => name === 'base' || name === 'include-fragment')
-    if (stray) refuseElement(cloud, misplacedStatement, stray, 'Policy is not allowed in a policy fragment')
+    if (stray)
+      refuseElement(
+        cloud,
+        structureRules['apim-policy-misplaced-statement'],
+        stray,
+        'Policy is not allowed in a policy fragment',
+      )
     checkStatements(place, root)
     return
   }
   checkContent(cloud, root, SECTIONS)
   const seen = new Set<string>()
   for (const section of root.children) {
-    if (seen.has(section.name)) refuseElement(cloud, badStructure, section, 'The section can be specified only once.')
+    if (seen.has(section.name))
+      refuseElement(
+        cloud,
+        structureRules['apim-policy-bad-structure'],
+        section,
+        'The section can be specified only once.',
+      )
     seen.add(section.name)
     if (section.name === 'backend' && section.children.length > 1) {
-      refuseElement(cloud, crowdedBackend, section, 'backend section allows only one policy to be specified')
+      refuseElement(
+        cloud,
+        structureRules['apim-policy-crowded-backend'],
+        section,
+        'backend section allows only one policy to be specified',
+      )
     }
     checkStatements(place, section, section.name)
   }

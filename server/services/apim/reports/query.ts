@@ -1,8 +1,9 @@
 // What a request for a report asks for. Its `$filter` is about calls, and not about the rows of the answer.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment, same } from '../../../arm/ids.ts'
 import { valueAt } from '../../../common/json.ts'
-import { invalidField, refuseField } from '../validation.ts'
+import { refuseField, validationRules } from '../validation.ts'
 
 export interface ReportFilter {
   holdsAt(timeMs: number): boolean
@@ -29,7 +30,13 @@ export function filterOf(cloud: Cloud): ReportFilter {
     const timeMs = Date.parse(time.includes('T') ? time + zone : time)
     if (field) wanted.push({ field, name: lastSegment(value) })
     else if (!Number.isNaN(timeMs)) bounds[same(bound, 'ge') ? 'ge' : 'le'] = timeMs
-    else refuseField(cloud, invalidField, '$filter', `A report cannot be filtered by: ${condition}`)
+    else
+      refuseField(
+        cloud,
+        validationRules['apim-invalid-field'],
+        '$filter',
+        `A report cannot be filtered by: ${condition}`,
+      )
   }
   return {
     holdsAt: (timeMs: number): boolean => timeMs >= bounds.ge && timeMs <= bounds.le,
@@ -46,7 +53,12 @@ export function intervalOf(cloud: Cloud): { interval: string; intervalMs: number
   const [, days = 0, hours = 0, minutes = 0, seconds = 0] = DURATION.exec(interval) ?? []
   const intervalMs = (((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000
   if (intervalMs > 0 && intervalMs % QUARTER_HOUR_MS === 0) return { interval, intervalMs }
-  refuseField(cloud, invalidField, 'interval', 'The interval must be a multiple of 15 minutes, such as PT15M.')
+  refuseField(
+    cloud,
+    validationRules['apim-invalid-field'],
+    'interval',
+    'The interval must be a multiple of 15 minutes, such as PT15M.',
+  )
   return { interval: 'PT15M', intervalMs: QUARTER_HOUR_MS }
 }
 

@@ -137,7 +137,7 @@ function report(rowsOf: Rows): Handler<Call> {
       .map((call) => ({ ...call, apiRegion }))
       .filter((call) => holdsAt(call.timeMs) && fits(call, true))
     const rows = inAskedOrder(cloud, rowsOf(calls, cloud, id.id))
-    return pageAnswer(request, rows, (row) => row, cloud.core.types.get(id.type).conventions)
+    return pageAnswer(request, rows, (row) => row, cloud.type(id.type).conventions)
   }
 }
 

@@ -1,5 +1,7 @@
 // Backups, and the branches of a service's Git repository. Each is a copy of the entities that only Fauxzure can read.
+
 import type { Cloud } from '../../../arm/cloud.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, extendType, type Service } from '../../../arm/service.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
@@ -7,7 +9,7 @@ import { textAt, valueAt } from '../../../common/json.ts'
 import { sentProperties } from '../documents/content.ts'
 import { SERVICE } from '../scope.ts'
 import { dropSubtree, readSubtree, type Subtree, writeSubtree } from '../subtree.ts'
-import { serviceRule } from './model.ts'
+import { OF_SERVICE } from './model.ts'
 
 interface Copy {
   readonly serviceId: string
@@ -26,10 +28,11 @@ interface SyncState {
 export const ENTITIES = /^\/(?!providers|privateEndpoint)/i
 const IN_GIT = /^\/(apis|apiVersionSets|backends|policies|policyFragments|products|tags|templates)\//i
 
-const noSuchCopy = serviceRule({
-  name: 'apim-backup-missing',
-  summary: 'A backup is restored, or a Git branch deployed, that was never saved.',
-  evidence: [],
+const rules = defineRules(OF_SERVICE, SERVICE, {
+  'apim-backup-missing': {
+    summary: 'A backup is restored, or a Git branch deployed, that was never saved.',
+    evidence: [],
+  },
 })
 
 function save({ cloud, resource }: Call, key: string, includes: RegExp): void {
@@ -39,7 +42,11 @@ function save({ cloud, resource }: Call, key: string, includes: RegExp): void {
 
 function findCopy(cloud: Cloud, key: string): Copy | undefined {
   const copy = cloud.table<Copy>('apim-copies').get(key)
-  if (!copy) cloud.refuse(noSuchCopy, `There is no backup or branch named ${key.slice(key.lastIndexOf('/') + 1)}.`)
+  if (!copy)
+    cloud.refuse(
+      rules['apim-backup-missing'],
+      `There is no backup or branch named ${key.slice(key.lastIndexOf('/') + 1)}.`,
+    )
   return copy
 }
 
@@ -84,6 +91,7 @@ function syncState({ cloud, id }: Call): Answer {
 }
 
 export const backups: Service = {
+  rules: [rules],
   types: [
     extendType({
       type: SERVICE,

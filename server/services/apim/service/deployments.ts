@@ -1,12 +1,14 @@
 // What a service has in each region: its addresses, and its place in a virtual network.
+
 import { same } from '../../../arm/ids.ts'
-import { compactRegion } from '../../../arm/regions.ts'
+import { compactRegion, regionOf } from '../../../arm/regions.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Write } from '../../../arm/service.ts'
-import { regionOf } from '../../network/general-rules.ts'
 import { allocatePrivateAddresses, privateAddressKeys } from '../../network/private-addresses.ts'
 import { allocatePublicAddress, publicAddressKey } from '../../network/public-addresses.ts'
 import { delegatedServices, isDelegatedTo, type SubnetProperties } from '../../network/subnets.ts'
-import { type ApiManagement, type Deployment, PROVIDER_SOURCE, type ServiceProperties, serviceRule } from './model.ts'
+import { SERVICE } from '../scope.ts'
+import { type ApiManagement, type Deployment, OF_SERVICE, PROVIDER_SOURCE, type ServiceProperties } from './model.ts'
 import { type Tier, tierOf } from './tiers.ts'
 
 const PLATFORMS = { consumption: 'mtv1', classic: 'stv2', v2: 'undetermined' }
@@ -16,17 +18,16 @@ const V2_DELEGATIONS: Record<string, string> = {
 }
 const NETWORK_NEEDS = 'https://learn.microsoft.com/azure/api-management/virtual-network-injection-resources'
 
-const networkNotInTier = serviceRule({
-  name: 'apim-network-not-in-tier',
-  summary: 'A service is given a virtual network, or further regions, in a tier that has none.',
-  evidence: [PROVIDER_SOURCE],
-})
-
-const unfitSubnet = serviceRule({
-  name: 'apim-unfit-subnet',
-  summary: "A service's subnet is missing, in another region, or delegated otherwise than its tier needs.",
-  evidence: [NETWORK_NEEDS],
-  wayOut: 'The classic tiers need a subnet with no delegation. The v2 tiers need one delegated to Microsoft.Web.',
+export const deploymentRules = defineRules(OF_SERVICE, SERVICE, {
+  'apim-network-not-in-tier': {
+    summary: 'A service is given a virtual network, or further regions, in a tier that has none.',
+    evidence: [PROVIDER_SOURCE],
+  },
+  'apim-unfit-subnet': {
+    summary: "A service's subnet is missing, in another region, or delegated otherwise than its tier needs.",
+    evidence: [NETWORK_NEEDS],
+    wayOut: 'The classic tiers need a subnet with no delegation. The v2 tiers need one delegated to Microsoft.Web.',
+  },
 })
 
 export function deploymentsOf({ properties }: ApiManagement): Deployment[] {
@@ -42,7 +43,8 @@ export function addressKeys(service: ApiManagement): (string | undefined)[] {
 
 function checkSubnet({ cloud, resource }: Write<ServiceProperties>, subnetId: string, region: string): void {
   const subnet = cloud.get<SubnetProperties>(subnetId)
-  const refuse = (reason: string): void => cloud.refuse(unfitSubnet, `The subnet '${subnetId}' ${reason}.`)
+  const refuse = (reason: string): void =>
+    cloud.refuse(deploymentRules['apim-unfit-subnet'], `The subnet '${subnetId}' ${reason}.`)
   if (!subnet) {
     if (!subnetId || cloud.knows(subnetId)) refuse('was not found')
     return
@@ -84,7 +86,10 @@ export function shapeDeployments(write: Write<ServiceProperties>): void {
   const { virtualNetworkType = 'None', additionalLocations = [] } = resource.properties
   const { networkTypes = [], hasRegions } = tierOf(resource)
   const refuse = (what: string): void =>
-    cloud.refuse(networkNotInTier, `${what} is not supported in the ${resource.sku?.name} tier.`)
+    cloud.refuse(
+      deploymentRules['apim-network-not-in-tier'],
+      `${what} is not supported in the ${resource.sku?.name} tier.`,
+    )
   if (virtualNetworkType !== 'None' && !networkTypes.includes(virtualNetworkType))
     refuse(`The virtual network type ${virtualNetworkType}`)
   if (additionalLocations.length > 0 && !hasRegions) refuse('An additional location')

@@ -2,33 +2,34 @@
 
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Write } from '../../../arm/service.ts'
 import { valueAt } from '../../../common/json.ts'
 import { type Certificate, readCertificate } from '../../neighbours/certificates/read.ts'
 import { hostKey } from '../../network/public-addresses.ts'
 import { rivals } from '../entity.ts'
 import { fetchSecret } from '../key-vault.ts'
+import { SERVICE } from '../scope.ts'
 import {
   type ApiManagement,
   type CertificateSummary,
   type HostName,
+  OF_SERVICE,
   type ServiceProperties,
-  serviceRule,
   type UploadedCertificate,
 } from './model.ts'
 
 const CUSTOM_DOMAINS = 'https://learn.microsoft.com/azure/api-management/configure-custom-domain'
 
-const badCertificate = serviceRule({
-  name: 'apim-host-name-certificate',
-  summary: 'A custom host name has no certificate, or one that cannot be read or is for another name.',
-  evidence: [CUSTOM_DOMAINS],
-})
-
-const hostNameTaken = serviceRule({
-  name: 'apim-host-name-taken',
-  summary: 'A custom gateway host name is in use by another service.',
-  evidence: [CUSTOM_DOMAINS],
+export const hostNameRules = defineRules(OF_SERVICE, SERVICE, {
+  'apim-host-name-certificate': {
+    summary: 'A custom host name has no certificate, or one that cannot be read or is for another name.',
+    evidence: [CUSTOM_DOMAINS],
+  },
+  'apim-host-name-taken': {
+    summary: 'A custom gateway host name is in use by another service.',
+    evidence: [CUSTOM_DOMAINS],
+  },
 })
 
 export function gatewayHostOf({ name }: ApiManagement): string {
@@ -59,13 +60,15 @@ function takeUpload(cloud: Cloud, holder: UploadedCertificate): Certificate | un
   delete holder.certificatePassword
   const certificate = readCertificate(encodedCertificate, certificatePassword)
   if (certificate) holder.certificate = summaryOf(certificate)
-  else if (encodedCertificate) cloud.refuse(badCertificate, 'The certificate data or its password is invalid.')
+  else if (encodedCertificate)
+    cloud.refuse(hostNameRules['apim-host-name-certificate'], 'The certificate data or its password is invalid.')
   return certificate
 }
 
 function shapeCustomHost({ cloud, resource }: Write<ServiceProperties>, host: HostName): void {
   const { hostName, keyVaultId, identityClientId = '' } = host
-  const refuse = (reason: string): void => cloud.refuse(badCertificate, `Invalid host name ${hostName}: ${reason}`)
+  const refuse = (reason: string): void =>
+    cloud.refuse(hostNameRules['apim-host-name-certificate'], `Invalid host name ${hostName}: ${reason}`)
   let certificate = takeUpload(cloud, host)
   if (keyVaultId) {
     const { problem, secret } = fetchSecret(cloud, resource, { secretIdentifier: keyVaultId, identityClientId })
@@ -79,7 +82,8 @@ function shapeCustomHost({ cloud, resource }: Write<ServiceProperties>, host: Ho
   host.negotiateClientCertificate ??= false
   host.defaultSslBinding ??= false
   const others = rivals(cloud, hostKey(hostName) ?? '', resource.id).filter(({ type }) => type === resource.type)
-  if (others.length > 0) cloud.refuse(hostNameTaken, `The host name ${hostName} is in use by another service.`)
+  if (others.length > 0)
+    cloud.refuse(hostNameRules['apim-host-name-taken'], `The host name ${hostName} is in use by another service.`)
 }
 
 /** The built-in gateway host is always there, and always first. */

@@ -1,6 +1,5 @@
+import type { RuleConventions } from '../../../arm/rules/rule.ts'
 import type { Resource, Sku } from '../../../arm/service.ts'
-import { defineRule, type Rule } from '../../../behaviours/rules.ts'
-import { SERVICE } from '../scope.ts'
 
 export interface CertificateSummary {
   expiry?: string
@@ -62,7 +61,5 @@ export type ApiManagement = Resource<ServiceProperties>
 export const PROVIDER_SOURCE =
   'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_resource.go'
 
-/** A rule of the service itself. Where no source shows the code, it is the general one. */
-export function serviceRule(rule: Pick<Rule, 'name' | 'summary' | 'evidence'> & Partial<Rule>): Rule {
-  return defineRule({ types: [SERVICE], status: 400, code: 'ValidationError', basis: 'inferred', ...rule })
-}
+/** For the rules of the service itself. Where no source shows the code, it is the general one. */
+export const OF_SERVICE: RuleConventions = { code: 'ValidationError', basis: 'inferred' }

@@ -1,49 +1,46 @@
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Write } from '../../../arm/service.ts'
 import { valueAt } from '../../../common/json.ts'
 import { rivals } from '../entity.ts'
-import { invalidField, refuseField } from '../validation.ts'
-import { PROVIDER_SOURCE, type ServiceProperties, serviceRule } from './model.ts'
+import { SERVICE } from '../scope.ts'
+import { refuseField, validationRules } from '../validation.ts'
+import { OF_SERVICE, PROVIDER_SOURCE, type ServiceProperties } from './model.ts'
 import { isRestore } from './soft-delete.ts'
 import { tierOf, tiers } from './tiers.ts'
 
-const nameTaken = serviceRule({
-  name: 'apim-name-taken',
-  summary: 'Another service, in any group or subscription, has the name.',
-  status: 409,
-  code: 'ServiceAlreadyExists',
-  basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/32447',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/5070',
-  ],
-  wayOut: 'The name is part of a host name, so make it unique in all of Azure.',
-})
-
-const privateTooSoon = serviceRule({
-  name: 'apim-private-at-create',
-  summary: 'Public network access is off at creation, or is turned off with no approved private endpoint.',
-  code: 'NotSupported',
-  basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/21506',
-    'https://github.com/Azure/azure-rest-api-specs/issues/24947',
-  ],
-  wayOut: 'Create the service and its private endpoint first, and turn public access off in a second apply.',
-})
-
-const invalidSku = serviceRule({
-  name: 'apim-invalid-sku',
-  summary: 'A tier does not exist, or does not have that many units.',
-  evidence: [PROVIDER_SOURCE],
-})
-
-const tierChange = serviceRule({
-  name: 'apim-tier-change',
-  summary: 'A service is moved between the Consumption, classic and v2 tiers.',
-  code: 'ChangingSkuTypeNotSupported',
-  basis: 'reported',
-  evidence: ['https://learn.microsoft.com/azure/api-management/upgrade-and-scale'],
-  wayOut: 'Create a new service in the other tier.',
+export const serviceRules = defineRules(OF_SERVICE, SERVICE, {
+  'apim-name-taken': {
+    summary: 'Another service, in any group or subscription, has the name.',
+    status: 409,
+    code: 'ServiceAlreadyExists',
+    basis: 'reported',
+    evidence: [
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/32447',
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/5070',
+    ],
+    wayOut: 'The name is part of a host name, so make it unique in all of Azure.',
+  },
+  'apim-private-at-create': {
+    summary: 'Public network access is off at creation, or is turned off with no approved private endpoint.',
+    code: 'NotSupported',
+    basis: 'reported',
+    evidence: [
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/21506',
+      'https://github.com/Azure/azure-rest-api-specs/issues/24947',
+    ],
+    wayOut: 'Create the service and its private endpoint first, and turn public access off in a second apply.',
+  },
+  'apim-invalid-sku': {
+    summary: 'A tier does not exist, or does not have that many units.',
+    evidence: [PROVIDER_SOURCE],
+  },
+  'apim-tier-change': {
+    summary: 'A service is moved between the Consumption, classic and v2 tiers.',
+    code: 'ChangingSkuTypeNotSupported',
+    basis: 'reported',
+    evidence: ['https://learn.microsoft.com/azure/api-management/upgrade-and-scale'],
+    wayOut: 'Create a new service in the other tier.',
+  },
 })
 
 export function serviceNameKey(name: string): string {
@@ -57,12 +54,15 @@ export function isValidServiceName(name: string): boolean {
 function checkSku({ cloud, resource, previous }: Write<ServiceProperties>): void {
   const { name = '', capacity = 0 } = resource.sku ?? {}
   const { maxUnits, generation } = tierOf(resource)
-  if (!Object.hasOwn(tiers(), name)) cloud.refuse(invalidSku, `The SKU '${name}' is not known.`)
+  if (!Object.hasOwn(tiers(), name)) cloud.refuse(serviceRules['apim-invalid-sku'], `The SKU '${name}' is not known.`)
   if (capacity > maxUnits || capacity < Math.min(maxUnits, 1)) {
-    cloud.refuse(invalidSku, `The ${name} tier cannot have a capacity of ${capacity}.`)
+    cloud.refuse(serviceRules['apim-invalid-sku'], `The ${name} tier cannot have a capacity of ${capacity}.`)
   }
   if (previous && tierOf(previous).generation !== generation) {
-    cloud.refuse(tierChange, `Changing SkuType from '${previous.sku?.name}' to '${name}' is not Supported.`)
+    cloud.refuse(
+      serviceRules['apim-tier-change'],
+      `Changing SkuType from '${previous.sku?.name}' to '${name}' is not Supported.`,
+    )
   }
 }
 
@@ -75,7 +75,7 @@ function checkPublicAccess({ cloud, resource, previous, sent }: Write<ServicePro
   if (isApproved) return
   const when = previous ? 'without an approved private endpoint connection' : 'during service creation'
   cloud.refuse(
-    privateTooSoon,
+    serviceRules['apim-private-at-create'],
     `Blocking all public network access by setting property \`publicNetworkAccess\` of API Management service ${resource.name} is not enabled ${when}.`,
   )
 }
@@ -83,7 +83,8 @@ function checkPublicAccess({ cloud, resource, previous, sent }: Write<ServicePro
 export function checkService(write: Write<ServiceProperties>): void {
   const { cloud, resource } = write
   const { id, name, properties } = resource
-  const refuse = (field: string, message: string): void => refuseField(cloud, invalidField, field, message)
+  const refuse = (field: string, message: string): void =>
+    refuseField(cloud, validationRules['apim-invalid-field'], field, message)
   if (!isValidServiceName(name)) {
     refuse(
       'name',
@@ -93,7 +94,8 @@ export function checkService(write: Write<ServiceProperties>): void {
   for (const field of ['publisherEmail', 'publisherName'] as const) {
     if (!properties[field] || properties[field].length > 100) refuse(field, `'${field}' needs 1 to 100 characters.`)
   }
-  if (rivals(cloud, serviceNameKey(name), id).length > 0) cloud.refuse(nameTaken, `Api service already exists: ${name}`)
+  if (rivals(cloud, serviceNameKey(name), id).length > 0)
+    cloud.refuse(serviceRules['apim-name-taken'], `Api service already exists: ${name}`)
   checkSku(write)
   checkPublicAccess(write)
 }

@@ -1,7 +1,6 @@
 import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, same } from '../../../arm/ids.ts'
+import { same } from '../../../arm/ids.ts'
 import type { OperationPlan } from '../../../arm/operations.ts'
-import { etagOf } from '../../../arm/present.ts'
 import { displayRegion } from '../../../arm/regions.ts'
 import type { ArmRequest } from '../../../arm/request.ts'
 import { defineType, type RouteCall, type Service, type Write } from '../../../arm/service.ts'
@@ -14,12 +13,12 @@ import { defineEntity } from '../entity.ts'
 import { SERVICE } from '../scope.ts'
 import { serviceActions } from './actions.ts'
 import { createBuiltIns } from './built-ins.ts'
-import { addressKeys, shapeDeployments } from './deployments.ts'
-import { gatewayHostOf, gatewayHostsOf, shapeHostNames } from './host-names.ts'
+import { addressKeys, deploymentRules, shapeDeployments } from './deployments.ts'
+import { gatewayHostOf, gatewayHostsOf, hostNameRules, shapeHostNames } from './host-names.ts'
 import type { ApiManagement, ServiceProperties } from './model.ts'
-import { checkService, isValidServiceName, serviceNameKey } from './service-rules.ts'
+import { checkService, isValidServiceName, serviceNameKey, serviceRules } from './service-rules.ts'
 import { deletedServiceNamed, forgetDeletedService, keepDeletedService, restoreIfAsked } from './soft-delete.ts'
-import { guardTier, tierOf, tiers } from './tiers.ts'
+import { guardTier, tierOf, tierRules, tiers } from './tiers.ts'
 
 const GATEWAY_SETTING = 'Microsoft.WindowsAzure.ApiManagement.Gateway.'
 const SETTINGS = ['Tls10', 'Tls11']
@@ -79,7 +78,7 @@ function present(view: ApiManagement, cloud: Cloud): void {
   for (const placed of [view, ...(view.properties.additionalLocations ?? [])]) {
     placed.location = displayRegion(placed.location ?? '')
   }
-  view.etag = etagOf(cloud, idOf(view.id))?.replaceAll('"', '') ?? ''
+  view.etag = cloud.etagOf(view.id)?.replaceAll('"', '') ?? ''
   const connections = cloud.children(view.id, 'privateEndpointConnections').map(({ id }) => cloud.view(id))
   if (connections.length > 0) view.properties.privateEndpointConnections = connections
 }
@@ -94,6 +93,7 @@ function checkName({ cloud, request }: RouteCall): Answer {
 }
 
 export const services: Service = {
+  rules: [deploymentRules, hostNameRules, serviceRules, tierRules],
   guard: guardTier,
   routes: { 'POST /subscriptions/{subscription}/providers/Microsoft.ApiManagement/checkNameAvailability': checkName },
   types: [

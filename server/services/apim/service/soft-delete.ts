@@ -6,6 +6,7 @@ import { isWithin, type ResourceId, same } from '../../../arm/ids.ts'
 import { listAnswer } from '../../../arm/lists.ts'
 import { displayRegion } from '../../../arm/regions.ts'
 import type { ArmRequest } from '../../../arm/request.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import {
   defineType,
   type Removal,
@@ -16,9 +17,10 @@ import {
 } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
 import { cloneJson, type JsonObject, valueAt } from '../../../common/json.ts'
+import { SERVICE } from '../scope.ts'
 import { readSubtree, type Subtree, writeSubtree } from '../subtree.ts'
 import { ENTITIES } from './backups.ts'
-import { type ApiManagement, type ServiceProperties, serviceRule } from './model.ts'
+import { type ApiManagement, OF_SERVICE, type ServiceProperties } from './model.ts'
 
 export interface DeletedService {
   serviceId: string
@@ -35,10 +37,11 @@ const DELETED_SERVICE = 'Microsoft.ApiManagement/locations/deletedservices'
 const SOFT_DELETE_FROM = '2020-06-01'
 const RETENTION_MS = 48 * 3_600_000
 
-const nothingToRestore = serviceRule({
-  name: 'apim-nothing-to-restore',
-  summary: 'A service is restored, but none of that name was deleted in that group and region.',
-  evidence: ['https://learn.microsoft.com/azure/api-management/soft-delete'],
+const rules = defineRules(OF_SERVICE, SERVICE, {
+  'apim-nothing-to-restore': {
+    summary: 'A service is restored, but none of that name was deleted in that group and region.',
+    evidence: ['https://learn.microsoft.com/azure/api-management/soft-delete'],
+  },
 })
 
 function isKept(cloud: Cloud, { properties }: Resource<DeletedService>): boolean {
@@ -51,7 +54,7 @@ export function deletedServiceNamed(cloud: Cloud, name: string): Resource<Delete
 }
 
 export function keepDeletedService({ cloud, id, resource, cause }: Removal<ServiceProperties>): void {
-  if (cause === 'request' && (cloud.request?.apiVersion ?? SOFT_DELETE_FROM) < SOFT_DELETE_FROM) return
+  if (cause === 'request' && cloud.apiVersion.isBefore(SOFT_DELETE_FROM)) return
   const { location } = resource
   const properties = {
     serviceId: resource.id,
@@ -76,7 +79,11 @@ export function restoreIfAsked({ cloud, id, resource, previous, sent }: Write<Se
   if (service && same(service.id, id.id) && service.location === resource.location) {
     Object.assign(resource, cloneJson(service))
     writeSubtree(cloud, resource.id, entities)
-  } else cloud.refuse(nothingToRestore, `There is no deleted service ${id.name} to restore in this group and region.`)
+  } else
+    cloud.refuse(
+      rules['apim-nothing-to-restore'],
+      `There is no deleted service ${id.name} to restore in this group and region.`,
+    )
 }
 
 /** For `effects`: a name belongs to one service, live or deleted. */
@@ -92,6 +99,7 @@ function listDeleted({ cloud, request, params }: RouteCall): Answer {
 }
 
 export const deletedServices: Service = {
+  rules: [rules],
   routes: { 'GET /subscriptions/{subscription}/providers/Microsoft.ApiManagement/deletedservices': listDeleted },
   guard({ id }: ArmRequest, cloud: Cloud): void {
     const deleted = same(id?.type, DELETED_SERVICE) ? cloud.get<DeletedService>(id?.key) : undefined

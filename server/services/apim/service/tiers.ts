@@ -1,8 +1,8 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same, topLevelOf } from '../../../arm/ids.ts'
 import type { ArmRequest } from '../../../arm/request.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Resource } from '../../../arm/service.ts'
-import { defineRule } from '../../../behaviours/rules.ts'
 import { lazyData } from '../../../package-files.ts'
 import { SERVICE, serviceIdOf } from '../scope.ts'
 
@@ -18,19 +18,18 @@ export interface Tier {
 
 export const tiers: () => Record<string, Tier> = lazyData('apim/tiers.json')
 
-const notInTier = defineRule({
-  name: 'apim-not-in-consumption-tier',
-  summary: 'A service is asked for what its tier lacks: groups or users in Consumption, workspaces in Developer.',
-  types: [`${SERVICE}/*`],
-  status: 400,
-  code: 'MethodNotAllowedInPricingTier',
-  basis: 'reported',
-  evidence: [
-    'https://github.com/Azure/apiops/issues/686',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/10750',
-    'https://learn.microsoft.com/azure/api-management/api-management-features',
-  ],
-  wayOut: 'Choose a tier that has the feature.',
+export const tierRules = defineRules({}, `${SERVICE}/*`, {
+  'apim-not-in-consumption-tier': {
+    summary: 'A service is asked for what its tier lacks: groups or users in Consumption, workspaces in Developer.',
+    code: 'MethodNotAllowedInPricingTier',
+    basis: 'reported',
+    evidence: [
+      'https://github.com/Azure/apiops/issues/686',
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/10750',
+      'https://learn.microsoft.com/azure/api-management/api-management-features',
+    ],
+    wayOut: 'Choose a tier that has the feature.',
+  },
 })
 
 /** The tier of a service. One that Azure does not have is let in only by turning a rule off, and then acts as Premium. */
@@ -50,6 +49,6 @@ export function guardTier({ id, segments }: ArmRequest, cloud: Cloud): void {
   const [collection, , below] = segments.slice(service.id.split('/').length - 1)
   const asked = same(collection, 'products') ? below : collection
   if (tierOf(service).lacks.some((lacking) => same(lacking, asked))) {
-    cloud.refuse(notInTier, `Method not allowed in ${service.sku?.name} pricing tier`)
+    cloud.refuse(tierRules['apim-not-in-consumption-tier'], `Method not allowed in ${service.sku?.name} pricing tier`)
   }
 }

@@ -2,9 +2,9 @@ import type { Cloud } from '../../../arm/cloud.ts'
 import { ArmError, invalidContent } from '../../../arm/errors.ts'
 import { idOf, type ResourceId, same } from '../../../arm/ids.ts'
 import type { ArmRequest } from '../../../arm/request.ts'
+import { providerIssue } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { providerIssue } from '../../../behaviours/evidence.ts'
-import { defineRule } from '../../../behaviours/rules.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { attachedAbove, attachedAround, attachedBelow, scopedList, scopeKeys } from '../scoped-lists.ts'
 
@@ -15,16 +15,16 @@ interface Lock {
   level?: string
 }
 
-const scopeLocked = defineRule({
-  name: 'scope-locked',
-  summary: 'A delete falls under a lock, or a write or an action falls under a read-only one.',
-  types: ['*'],
-  status: 409,
-  code: 'ScopeLocked',
-  extras: { fromGateway: true },
-  basis: 'reported',
-  evidence: [providerIssue(2959), 'https://github.com/Azure/apiops/issues/606'],
-  wayOut: 'Make the lock depend on all that it covers, so that it is created last and destroyed first.',
+const rules = defineRules({}, '*', {
+  'scope-locked': {
+    summary: 'A delete falls under a lock, or a write or an action falls under a read-only one.',
+    status: 409,
+    code: 'ScopeLocked',
+    extras: { fromResourceManager: true },
+    basis: 'reported',
+    evidence: [providerIssue(2959), 'https://github.com/Azure/apiops/issues/606'],
+    wayOut: 'Make the lock depend on all that it covers, so that it is created last and destroyed first.',
+  },
 })
 
 function locksAgainst(cloud: Cloud, method: string, id: ResourceId): Resource<Lock>[] {
@@ -40,7 +40,7 @@ function guard({ id, method, isRead }: ArmRequest, cloud: Cloud): void {
   const scopes = new Set(locksAgainst(cloud, method, id).map((lock) => idOf(lock.id).parent?.id))
   if (scopes.size === 0) return
   cloud.refuse(
-    scopeLocked,
+    rules['scope-locked'],
     `The scope '${id.id}' cannot perform ${method === 'DELETE' ? 'delete' : 'write'} operation because following scope(s) are locked: '${[...scopes].join(',')}'. Please remove the lock and try again.`,
   )
 }
@@ -50,6 +50,7 @@ function list(cloud: Cloud, request: ArmRequest, scope: ResourceId | undefined):
 }
 
 export const locks: Service = {
+  rules: [rules],
   ...scopedList(LOCK, list),
   guard,
   types: [

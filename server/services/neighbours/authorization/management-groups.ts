@@ -1,27 +1,24 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment, same } from '../../../arm/ids.ts'
+import { azureDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { azureDocs } from '../../../behaviours/evidence.ts'
-import { defineRule } from '../../../behaviours/rules.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { textAt } from '../../../common/json.ts'
 import { tenantOf } from '../../resources/caller.ts'
 
 const GROUP = 'Microsoft.Management/managementGroups'
 const MAX_LEVELS = 6
-const GROUP_RULE = { types: [GROUP], status: 400, code: 'BadRequest', basis: 'inferred', evidence: [] } as const
+const GROUP_RULE = { status: 400, code: 'BadRequest', basis: 'inferred', evidence: [] } as const
 
-const notEmpty = defineRule({
-  ...GROUP_RULE,
-  name: 'management-group-not-empty',
-  summary: 'A management group is deleted while it holds groups or subscriptions.',
-})
-
-const tooDeep = defineRule({
-  ...GROUP_RULE,
-  name: 'management-group-too-deep',
-  summary: 'A management group is placed below itself, or more than six levels below the root.',
-  evidence: [azureDocs('includes/management-group-limits')],
+const rules = defineRules(GROUP_RULE, GROUP, {
+  'management-group-not-empty': {
+    summary: 'A management group is deleted while it holds groups or subscriptions.',
+  },
+  'management-group-too-deep': {
+    summary: 'A management group is placed below itself, or more than six levels below the root.',
+    evidence: [azureDocs('includes/management-group-limits')],
+  },
 })
 
 const groupId = (name: string): string => `/providers/${GROUP}/${name}`
@@ -46,7 +43,11 @@ function shape({ cloud, resource, previous }: Write): void {
 function check({ cloud, resource }: Write): void {
   let above = parentOf(resource)
   for (let level = 0; above && level < MAX_LEVELS; level++) above = parentOf(cloud.get(above))
-  if (above) cloud.refuse(tooDeep, `The hierarchy cannot hold a cycle, or be more than ${MAX_LEVELS} levels deep.`)
+  if (above)
+    cloud.refuse(
+      rules['management-group-too-deep'],
+      `The hierarchy cannot hold a cycle, or be more than ${MAX_LEVELS} levels deep.`,
+    )
 }
 
 function childrenOf(cloud: Cloud, id: string, withGroups: boolean): object[] {
@@ -70,6 +71,7 @@ function read(call: Call): Answer {
 }
 
 export const managementGroups: Service = {
+  rules: [rules],
   types: [
     defineType({
       type: GROUP,
@@ -79,7 +81,10 @@ export const managementGroups: Service = {
       check,
       beforeRemove({ cloud, id }: Removal): void {
         if (childrenOf(cloud, id.key, true).length === 0) return
-        cloud.refuse(notEmpty, `The management group '${id.name}' cannot be deleted because it has children.`)
+        cloud.refuse(
+          rules['management-group-not-empty'],
+          `The management group '${id.name}' cannot be deleted because it has children.`,
+        )
       },
       endpoints: { GET: read },
     }),

@@ -3,9 +3,9 @@ import { ArmError } from '../../../arm/errors.ts'
 import { type ResourceId, same } from '../../../arm/ids.ts'
 import { listAnswer } from '../../../arm/lists.ts'
 import type { ArmRequest } from '../../../arm/request.ts'
+import { azureDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { azureDocs } from '../../../behaviours/evidence.ts'
-import { defineRule } from '../../../behaviours/rules.ts'
 import { stableGuid } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { JsonObject } from '../../../common/json.ts'
@@ -19,25 +19,22 @@ const ACTIONS = new Map([
   ['Contributor', ['*']],
   ['Reader', ['*/read']],
 ])
-const ROLE_RULE = { types: [DEFINITION], status: 409, basis: 'reported' } as const
+const ROLE_RULE = { status: 409, basis: 'reported' } as const
 
 /** The common built-in roles: the GUID of each, by its name. */
 const builtInRoles: () => Record<string, string> = lazyData('neighbours/roles.json')
 
-const nameTaken = defineRule({
-  ...ROLE_RULE,
-  name: 'role-name-taken',
-  summary: 'Another role of the tenant has this name.',
-  code: 'RoleDefinitionWithSameNameExists',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/3913'],
-})
-
-const stillAssigned = defineRule({
-  ...ROLE_RULE,
-  name: 'role-delete-assigned',
-  summary: 'A custom role is deleted while it is assigned.',
-  code: 'RoleDefinitionHasAssignments',
-  evidence: [azureDocs('articles/role-based-access-control/troubleshooting')],
+const rules = defineRules(ROLE_RULE, DEFINITION, {
+  'role-name-taken': {
+    summary: 'Another role of the tenant has this name.',
+    code: 'RoleDefinitionWithSameNameExists',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/3913'],
+  },
+  'role-delete-assigned': {
+    summary: 'A custom role is deleted while it is assigned.',
+    code: 'RoleDefinitionHasAssignments',
+    evidence: [azureDocs('articles/role-based-access-control/troubleshooting')],
+  },
 })
 
 type Role = Pick<Resource, 'name' | 'type' | 'properties'>
@@ -118,6 +115,7 @@ function storedRolePath(path: string, cloud: Cloud): string {
 }
 
 export const roleDefinitions: Service = {
+  rules: [rules],
   ...definitionList,
   aliases: [...definitionList.aliases, { paths: DEFINITION_PATH, resolve: storedRolePath }],
   types: [
@@ -135,13 +133,16 @@ export const roleDefinitions: Service = {
         const namesake = heldRoleNamed(cloud, String(resource.properties.roleName))
         if (!namesake || same(namesake.name, resource.name)) return
         cloud.refuse(
-          nameTaken,
+          rules['role-name-taken'],
           'A custom role with the same name already exists in this directory. Use a different name.',
         )
       },
       afterRemove({ cloud, id }: Removal): void {
         if (cloud.lookup(`assigns:${id.name}`).length === 0) return
-        cloud.refuse(stillAssigned, `There are existing role assignments referencing role (id: ${id.name}).`)
+        cloud.refuse(
+          rules['role-delete-assigned'],
+          `There are existing role assignments referencing role (id: ${id.name}).`,
+        )
       },
       endpoints: { GET: read },
     }),

@@ -1,6 +1,6 @@
 import type { Cloud } from '../../../arm/cloud.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { defineRule } from '../../../behaviours/rules.ts'
 import { backReferences } from '../../relations.ts'
 
 export const DISK = 'Microsoft.Compute/disks'
@@ -13,14 +13,14 @@ export interface DiskProperties {
   timeCreated?: string
 }
 
-const diskAttached = defineRule({
-  name: 'disk-delete-attached',
-  summary: 'A managed disk is deleted while a virtual machine holds it.',
-  types: [DISK],
-  status: 409,
-  code: 'OperationNotAllowed',
-  basis: 'inferred',
-  evidence: [],
+const rules = defineRules({}, DISK, {
+  'disk-delete-attached': {
+    summary: 'A managed disk is deleted while a virtual machine holds it.',
+    status: 409,
+    code: 'OperationNotAllowed',
+    basis: 'inferred',
+    evidence: [],
+  },
 })
 
 function machineOf(cloud: Cloud, diskId: string): string | undefined {
@@ -28,6 +28,7 @@ function machineOf(cloud: Cloud, diskId: string): string | undefined {
 }
 
 export const disks: Service = {
+  rules: [rules],
   types: [
     defineType<DiskProperties>({
       type: DISK,
@@ -46,7 +47,7 @@ export const disks: Service = {
       },
       afterRemove({ cloud, id }: Removal<DiskProperties>): void {
         const machine = machineOf(cloud, id.key)
-        if (machine) cloud.refuse(diskAttached, `Disk ${id.name} is attached to VM ${machine}.`)
+        if (machine) cloud.refuse(rules['disk-delete-attached'], `Disk ${id.name} is attached to VM ${machine}.`)
       },
     }),
   ],

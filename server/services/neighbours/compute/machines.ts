@@ -1,7 +1,7 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment, parseId, same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { defineRule } from '../../../behaviours/rules.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { DISK, type DiskProperties, MACHINE } from './disks.ts'
 import { extensionsOf } from './extensions.ts'
@@ -9,6 +9,7 @@ import {
   type AttachedDisk,
   dropEmptyCapabilities,
   type MachineProfile,
+  profileRules,
   refuseMissing,
   shapeProfile,
 } from './profiles.ts'
@@ -22,22 +23,19 @@ interface Machine extends MachineProfile {
   networkProfile?: { networkInterfaces?: { id?: string; properties?: { deleteOption?: string } }[] }
 }
 
-const MACHINE_RULE = { types: [MACHINE], status: 400, basis: 'inferred', evidence: [] } as const
+const MACHINE_RULE = { status: 400, basis: 'inferred', evidence: [] } as const
 
-const interfaceTaken = defineRule({
-  ...MACHINE_RULE,
-  name: 'machine-nic-taken',
-  summary: 'A virtual machine is given a network interface that another one holds.',
-  code: 'NicInUse',
-  basis: 'reported',
-  evidence: ['https://github.com/pulumi/pulumi-azure/issues/441'],
-})
-
-const interfaceElsewhere = defineRule({
-  ...MACHINE_RULE,
-  name: 'machine-nic-other-region',
-  summary: 'A virtual machine is given a network interface from another region.',
-  code: 'InvalidResourceReference',
+const rules = defineRules(MACHINE_RULE, MACHINE, {
+  'machine-nic-taken': {
+    summary: 'A virtual machine is given a network interface that another one holds.',
+    code: 'NicInUse',
+    basis: 'reported',
+    evidence: ['https://github.com/pulumi/pulumi-azure/issues/441'],
+  },
+  'machine-nic-other-region': {
+    summary: 'A virtual machine is given a network interface from another region.',
+    code: 'InvalidResourceReference',
+  },
 })
 
 function disksOf({ properties: { storageProfile } }: Resource<Machine>): AttachedDisk[] {
@@ -83,10 +81,13 @@ function checkInterfaces({ cloud, resource }: Write<Machine>): void {
     if (!held) continue
     const other = cloud.referrers(held.id, MACHINE).find(({ source }) => !same(source.id, resource.id))
     if (other)
-      cloud.refuse(interfaceTaken, `Network Interface ${held.id} is used by existing resource ${other.source.id}.`)
+      cloud.refuse(
+        rules['machine-nic-taken'],
+        `Network Interface ${held.id} is used by existing resource ${other.source.id}.`,
+      )
     if (held.location === resource.location) continue
     cloud.refuse(
-      interfaceElsewhere,
+      rules['machine-nic-other-region'],
       `Resource ${held.id} referenced by resource ${resource.id} was not found. Please make sure that the referenced resource exists, and that both resources are in the same region.`,
     )
   }
@@ -132,6 +133,7 @@ function powerAction(power: string): (call: Call<Machine>) => Answer {
 }
 
 export const machines: Service = {
+  rules: [rules, profileRules],
   types: [
     defineType<Machine>({
       type: MACHINE,

@@ -1,7 +1,8 @@
 // What a virtual machine and the model of a scale set have in common.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import type { Reference } from '../../../arm/references.ts'
-import { defineRule } from '../../../behaviours/rules.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { fillDefaults } from '../../../common/json.ts'
 
 export interface AttachedDisk {
@@ -26,18 +27,18 @@ export interface MachineProfile {
   storageProfile?: { imageReference?: { publisher?: string }; osDisk?: AttachedDisk; dataDisks?: AttachedDisk[] }
 }
 
-const dangling = defineRule({
-  name: 'compute-dangling-reference',
-  summary: 'A virtual machine or a scale set refers to a network interface, subnet or disk that does not exist.',
-  types: ['Microsoft.Compute/*'],
-  status: 404,
-  code: 'NotFound',
-  basis: 'inferred',
-  evidence: [],
+export const profileRules = defineRules({}, 'Microsoft.Compute/*', {
+  'compute-dangling-reference': {
+    summary: 'A virtual machine or a scale set refers to a network interface, subnet or disk that does not exist.',
+    status: 404,
+    code: 'NotFound',
+    basis: 'inferred',
+    evidence: [],
+  },
 })
 
 export function refuseMissing({ target }: Reference, cloud: Cloud): void {
-  cloud.refuse(dangling, `Resource ${target} not found.`)
+  cloud.refuse(profileRules['compute-dangling-reference'], `Resource ${target} not found.`)
 }
 
 /** Providers send an empty object for no capabilities, and Azure answers with none. */

@@ -3,7 +3,7 @@ import { invalidContent, notImplemented } from '../../../arm/errors.ts'
 import { type Call, extendType, type Service } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { AccessPolicy, Vault, VaultProperties } from './items.ts'
-import { VAULT } from './rules.ts'
+import { keyVaultRules, VAULT } from './rules.ts'
 
 /** The policy that is left when one for the same principal is added to it, removed from it, or replaces it. */
 function combine(change: string, held: AccessPolicy | undefined, sent: AccessPolicy): AccessPolicy | undefined {
@@ -24,7 +24,7 @@ function changeAccessPolicies({ cloud, request, resource, params }: Call<VaultPr
   const principalOf = ({ objectId, applicationId }: AccessPolicy): string =>
     `${objectId}/${applicationId ?? ''}`.toLowerCase()
   const policies = new Map(resource.properties.accessPolicies?.map((policy) => [principalOf(policy), policy]))
-  const { properties } = conform(request.json(), cloud.core.types.get(VAULT), resource.name, 'PUT') as Partial<Vault>
+  const { properties } = conform(request.json(), cloud.type(VAULT), resource.name, 'PUT') as Partial<Vault>
   for (const sent of properties?.accessPolicies ?? []) {
     const policy = combine(change, policies.get(principalOf(sent)), sent)
     if (policy) policies.set(principalOf(sent), policy)
@@ -36,6 +36,7 @@ function changeAccessPolicies({ cloud, request, resource, params }: Call<VaultPr
 }
 
 export const vaultAccessPolicies: Service = {
+  rules: [keyVaultRules],
   types: [
     extendType<VaultProperties>({ type: VAULT, endpoints: { 'PUT accessPolicies/{change}': changeAccessPolicies } }),
   ],

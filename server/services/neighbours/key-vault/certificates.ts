@@ -4,7 +4,7 @@ import { packPfx } from '../certificates/pfx.ts'
 import { type Certificate, readCertificate } from '../certificates/read.ts'
 import { badParameter, type Items, objectOf } from './items.ts'
 import { addKey, generateKeys } from './keys.ts'
-import { certificateUnreadable } from './rules.ts'
+import { keyVaultRules } from './rules.ts'
 
 const PFX = 'application/x-pkcs12'
 const PEM = 'application/x-pem-file'
@@ -82,7 +82,7 @@ export function importCertificate(items: Items, name: string, sent: JsonObject):
   if (!certificate?.privateKey) {
     const message =
       'The specified X.509 certificate content can not be read. Check its format, its password, and that it holds its private key.'
-    items.cloud.refuse(certificateUnreadable, message)
+    items.cloud.refuse(keyVaultRules['vault-certificate-unreadable'], message)
     throw badParameter(message)
   }
   const isPem = value.includes('-----BEGIN ') || Buffer.from(value, 'base64').includes('-----BEGIN ')

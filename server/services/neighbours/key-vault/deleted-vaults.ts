@@ -1,4 +1,5 @@
 // A deleted vault keeps its name and its content until it is purged, or its retention period ends.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { isWithin } from '../../../arm/ids.ts'
 import { listAnswer } from '../../../arm/lists.ts'
@@ -13,7 +14,7 @@ import {
 import type { Answer } from '../../../common/http.ts'
 import type { JsonObject } from '../../../common/json.ts'
 import { type VaultProperties, vaultItems } from './items.ts'
-import { purgeProtected } from './rules.ts'
+import { keyVaultRules } from './rules.ts'
 
 const DELETED_VAULT = 'Microsoft.KeyVault/locations/deletedVaults'
 const DAY_MS = 86_400_000
@@ -72,7 +73,7 @@ export const deletedVaults: Service = {
         },
         'POST purge'({ cloud, resource, accepted }: Call<DeletedVault>): Answer {
           if (resource.properties.purgeProtectionEnabled && !hasExpired(cloud, resource)) {
-            cloud.refuse(purgeProtected, "Operation 'DeletedVaultPurge' is not allowed.")
+            cloud.refuse(keyVaultRules['vault-purge-protected'], "Operation 'DeletedVaultPurge' is not allowed.")
           }
           purge(cloud, resource)
           return accepted()

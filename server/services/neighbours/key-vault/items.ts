@@ -1,11 +1,12 @@
 // Secrets, keys and certificates: named, versioned, and kept for a while after they are deleted.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { ArmError } from '../../../arm/errors.ts'
 import type { Resource } from '../../../arm/service.ts'
 import { isObject, type Json, type JsonObject } from '../../../common/json.ts'
 import { OwnedTable } from '../owned-table.ts'
 import type { NetworkAcls } from '../service-endpoints.ts'
-import { itemNameShared, itemSoftDeleted, purgeProtected } from './rules.ts'
+import { keyVaultRules } from './rules.ts'
 
 export interface AccessPolicy {
   objectId?: string
@@ -120,7 +121,7 @@ export class Items {
     const item = this.find(name)
     if (item?.deletion) {
       const message = `${NOUNS[this.kind]} ${name} is currently in a deleted but recoverable state, and its name cannot be reused; in this state, it can only be recovered or purged.`
-      this.cloud.refuse(itemSoftDeleted, message)
+      this.cloud.refuse(keyVaultRules['vault-item-soft-deleted'], message)
     }
     if (item) this.requireManaged(name, item, fields.managed === true)
     const { enablePurgeProtection, softDeleteRetentionInDays: recoverableDays } = this.vault.properties
@@ -157,7 +158,7 @@ export class Items {
     this.requireManaged(name, this.require(name, 'deleted'), false)
     if (this.vault.properties.enablePurgeProtection) {
       this.cloud.refuse(
-        purgeProtected,
+        keyVaultRules['vault-purge-protected'],
         'Operation "purge" is not allowed because purge protection is enabled for this vault.',
       )
     }
@@ -167,7 +168,7 @@ export class Items {
   private requireManaged(name: string, { versions }: Item, isManaged: boolean): void {
     if ((versions[0]?.managed === true) === isManaged) return
     this.cloud.refuse(
-      itemNameShared,
+      keyVaultRules['vault-certificate-name-shared'],
       `A certificate and a ${NOUNS[this.kind].toLowerCase()} of its own cannot share the name ${name}.`,
     )
   }

@@ -7,7 +7,7 @@ import { subnetWithoutEndpoint } from '../service-endpoints.ts'
 import { deletedVaultNamed, keepDeletedVault } from './deleted-vaults.ts'
 import { Items, type Vault, type VaultProperties } from './items.ts'
 import { vaultNamed } from './look-up.ts'
-import { nameInvalid, nameSoftDeleted, nameTaken, settingFixed, subnetNotReady, VAULT } from './rules.ts'
+import { keyVaultRules, VAULT } from './rules.ts'
 
 const NAME = /^(?=.{3,24}$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/i
 
@@ -53,35 +53,38 @@ function shape(write: Write<VaultProperties>): void {
 function check({ cloud, id, resource: { properties }, previous }: Write<VaultProperties>): void {
   if (!NAME.test(id.name)) {
     cloud.refuse(
-      nameInvalid,
+      keyVaultRules['vault-name-invalid'],
       `The vault name '${id.name}' is invalid. A vault's name must be between 3-24 alphanumeric characters, begin with a letter, end with a letter or digit, and not contain consecutive hyphens.`,
     )
   }
   if (!same(vaultNamed(cloud, id.name)?.id, id.id)) {
-    cloud.refuse(nameTaken, `The vault name '${id.name}' is already in use. Vault names are globally unique.`)
+    cloud.refuse(
+      keyVaultRules['vault-name-taken'],
+      `The vault name '${id.name}' is already in use. Vault names are globally unique.`,
+    )
   }
   if (!previous && deletedVaultNamed(cloud, id.name)) {
     cloud.refuse(
-      nameSoftDeleted,
+      keyVaultRules['vault-name-soft-deleted'],
       'A vault with the same name already exists in deleted state. You need to either recover or purge existing key vault.',
     )
   }
   if (previous?.properties.enablePurgeProtection && !properties.enablePurgeProtection) {
     cloud.refuse(
-      settingFixed,
+      keyVaultRules['vault-retention-fixed'],
       'The property "enablePurgeProtection" cannot be set to false. Enabling the purge protection for a vault is an irreversible action.',
     )
   }
   if (previous && previous.properties.softDeleteRetentionInDays !== properties.softDeleteRetentionInDays) {
     cloud.refuse(
-      settingFixed,
+      keyVaultRules['vault-retention-fixed'],
       `The property "softDeleteRetentionInDays" has been set already and it can't be modified.`,
     )
   }
   const subnet = subnetWithoutEndpoint(cloud, properties.networkAcls, 'Microsoft.KeyVault')
   if (!subnet) return
   cloud.refuse(
-    subnetNotReady,
+    keyVaultRules['vault-subnet-without-endpoint'],
     `Operation on Virtual Network could not be performed. Subnets ${subnet} do not have ServiceEndpoints for Microsoft.KeyVault resources configured.`,
   )
 }

@@ -3,9 +3,9 @@ import { notImplemented } from '../../../arm/errors.ts'
 import { requireResource } from '../../../arm/existence.ts'
 import { type ResourceId, same } from '../../../arm/ids.ts'
 import type { ArmRequest } from '../../../arm/request.ts'
+import { providerIssue } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { providerIssue } from '../../../behaviours/evidence.ts'
-import { defineRule } from '../../../behaviours/rules.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { isObject } from '../../../common/json.ts'
 import { lazyData } from '../../../package-files.ts'
@@ -22,25 +22,21 @@ interface Categories {
 /** By lower-cased type, with `;functionapp` for that kind of site. The logs are the common ones, and not all. */
 const categories: () => Record<string, Categories> = lazyData('neighbours/diagnostic-categories.json')
 
-const noLogs = defineRule({
-  name: 'diagnostic-category-unsupported',
-  summary: 'A diagnostic setting enables a log of a resource that has only metrics, such as a storage account.',
-  types: [SETTING],
-  status: 400,
-  code: 'BadRequest',
-  basis: 'reported',
-  evidence: [providerIssue(2985), providerIssue(8275)],
-  wayOut: "For storage logs, target the account's blobServices/default, or another of its services.",
-})
-
-const sinkReused = defineRule({
-  name: 'diagnostic-sink-reused',
-  summary: 'Two diagnostic settings of a resource send the same category to the same place.',
-  types: [SETTING],
-  status: 409,
-  code: 'Conflict',
-  basis: 'reported',
-  evidence: [providerIssue(21161)],
+const rules = defineRules({}, SETTING, {
+  'diagnostic-category-unsupported': {
+    summary: 'A diagnostic setting enables a log of a resource that has only metrics, such as a storage account.',
+    code: 'BadRequest',
+    basis: 'reported',
+    evidence: [providerIssue(2985), providerIssue(8275)],
+    wayOut: "For storage logs, target the account's blobServices/default, or another of its services.",
+  },
+  'diagnostic-sink-reused': {
+    summary: 'Two diagnostic settings of a resource send the same category to the same place.',
+    status: 409,
+    code: 'Conflict',
+    basis: 'reported',
+    evidence: [providerIssue(21161)],
+  },
 })
 
 function categoriesOf(cloud: Cloud, scope: ResourceId | undefined): Categories | undefined {
@@ -65,13 +61,13 @@ function flowsOf(setting: Resource): string[] {
 function check({ cloud, id, resource }: Write): void {
   const [log] = enabled(resource, 'logs')
   if (log && categoriesOf(cloud, id.parent)?.logs.length === 0)
-    cloud.refuse(noLogs, `Category '${log}' is not supported.`)
+    cloud.refuse(rules['diagnostic-category-unsupported'], `Category '${log}' is not supported.`)
   const rival = flowsOf(resource)
     .flatMap((flow) => cloud.lookup(flow))
     .find((other) => !same(other.id, id.id))
   if (!rival) return
   cloud.refuse(
-    sinkReused,
+    rules['diagnostic-sink-reused'],
     `A data sink is already used in diagnostic setting '${rival.name}'. Data sinks can't be reused in different settings on the same category for the same resource.`,
   )
 }
@@ -97,6 +93,7 @@ function listCategories(cloud: Cloud, _request: ArmRequest, scope: ResourceId | 
 }
 
 export const diagnosticSettings: Service = {
+  rules: [rules],
   ...scopedList(CATEGORY, listCategories),
   types: [defineType({ type: SETTING, conventions: { assumesScope: true }, lookupKeys: flowsOf, check })],
 }

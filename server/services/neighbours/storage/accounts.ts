@@ -5,7 +5,7 @@ import { type Call, defineType, type Resource, type RouteCall, type Service, typ
 import { type Answer, ok } from '../../../common/http.ts'
 import { cloneJson, fillDefaults, type JsonObject } from '../../../common/json.ts'
 import { type NetworkAcls, subnetWithoutEndpoint } from '../service-endpoints.ts'
-import { ACCOUNT, nameInOtherGroup, nameInvalid, nameTaken, skuInvalid, subnetNotReady } from './rules.ts'
+import { ACCOUNT, storageRules } from './rules.ts'
 
 export interface AccountProperties {
   allowBlobPublicAccess?: boolean
@@ -65,7 +65,8 @@ function shape({ cloud, resource, previous }: Write<AccountProperties>): void {
   resource.properties = { ...cloneJson(previous?.properties), ...resource.properties }
   resource.kind ??= previous?.kind ?? 'StorageV2'
   const name = resource.sku?.name ?? ''
-  if (!SKU.test(name)) cloud.refuse(skuInvalid, 'Values for request parameters are invalid: sku.')
+  if (!SKU.test(name))
+    cloud.refuse(storageRules['storage-account-sku-invalid'], 'Values for request parameters are invalid: sku.')
   resource.sku = { name, tier: /^Premium/i.test(name) ? 'Premium' : 'Standard' }
   const encrypted = { keyType: 'Account', enabled: true, lastEnabledTime: now }
   const hasTiers = resource.sku.tier === 'Standard' && /^(StorageV2|BlobStorage)$/.test(resource.kind)
@@ -94,17 +95,20 @@ function shape({ cloud, resource, previous }: Write<AccountProperties>): void {
 const takenMessage = (name: string): string => `The storage account named ${name} is already taken.`
 
 function check({ cloud, id, resource }: Write<AccountProperties>): void {
-  if (!NAME.test(id.name)) cloud.refuse(nameInvalid, invalidNameMessage(id.name))
+  if (!NAME.test(id.name)) cloud.refuse(storageRules['storage-account-name-invalid'], invalidNameMessage(id.name))
   const holder = idOf(accountNamed(cloud, id.name)?.id ?? id.id)
   if (!same(holder.subscription, id.subscription)) {
-    cloud.refuse(nameTaken, takenMessage(id.name))
+    cloud.refuse(storageRules['storage-account-name-taken'], takenMessage(id.name))
   } else if (holder.key !== id.key) {
-    cloud.refuse(nameInOtherGroup, `The account ${id.name} is already in another resource group in this subscription.`)
+    cloud.refuse(
+      storageRules['storage-account-in-another-group'],
+      `The account ${id.name} is already in another resource group in this subscription.`,
+    )
   }
   const subnet = subnetWithoutEndpoint(cloud, resource.properties.networkAcls, 'Microsoft.Storage')
   if (!subnet) return
   cloud.refuse(
-    subnetNotReady,
+    storageRules['storage-subnet-without-endpoint'],
     `Validation of network acls failure: SubnetsHaveNoServiceEndpointsConfigured:Subnets ${subnet} do not have ServiceEndpoints for Microsoft.Storage resources configured.`,
   )
 }
@@ -141,6 +145,7 @@ function checkName({ cloud, request }: RouteCall): Answer {
 }
 
 export const storageAccounts: Service = {
+  rules: [storageRules],
   types: [
     defineType<AccountProperties>({
       type: ACCOUNT,

@@ -1,4 +1,5 @@
 // An account's services and what they hold. Resource Manager and the data plane show the same containers and shares.
+
 import { ArmError } from '../../../arm/errors.ts'
 import { type ResourceId, topLevelOf } from '../../../arm/ids.ts'
 import {
@@ -12,7 +13,7 @@ import {
 import { cloneJson, fillDefaults, isObject, type JsonObject, valueAt } from '../../../common/json.ts'
 import type { AccountProperties } from './accounts.ts'
 import { storedFiles } from './files.ts'
-import { ACCOUNT, itemNameInvalid, publicAccessBarred } from './rules.ts'
+import { ACCOUNT, storageRules } from './rules.ts'
 
 const DNS_NAME = /^(?=.{3,63}$)[a-z0-9]+(-[a-z0-9]+)*$/
 const NO_CORS = { cors: { corsRules: [] } }
@@ -49,11 +50,17 @@ function holder(
     shape: (write: Write): void => keepSettings(write, defaults),
     check({ cloud, id, resource, previous }: Write): void {
       if (!isValidName(id.name))
-        cloud.refuse(itemNameInvalid, 'The specified resource name contains invalid characters.')
+        cloud.refuse(
+          storageRules['storage-item-name-invalid'],
+          'The specified resource name contains invalid characters.',
+        )
       const { publicAccess = 'None' } = resource.properties
       if (publicAccess === 'None' || publicAccess === previous?.properties.publicAccess) return
       if (cloud.get<AccountProperties>(topLevelOf(id).key)?.properties.allowBlobPublicAccess) return
-      cloud.refuse(publicAccessBarred, 'Public access is not permitted on this storage account.')
+      cloud.refuse(
+        storageRules['storage-public-access-not-permitted'],
+        'Public access is not permitted on this storage account.',
+      )
     },
     afterRemove: ({ cloud, id }: Removal): void => storedFiles.clear(cloud, id.key),
   })

@@ -6,7 +6,7 @@ import { type Answer, answer } from '../../../common/http.ts'
 import { accountNamed } from './accounts.ts'
 import { answerFile } from './files.ts'
 import { answerHolder, createHolder, holderId, requireHolder } from './holders.ts'
-import { sharedKeyBarred } from './rules.ts'
+import { storageRules } from './rules.ts'
 import {
   element,
   type StorageCall,
@@ -71,7 +71,10 @@ function answerStorage({ cloud, request }: RouteCall): Answer {
     throw new ArmError(404, 'ResourceNotFound', `No storage account has the host name ${request.host}.`)
   }
   if (account.properties.allowSharedKeyAccess === false && request.header('authorization')?.startsWith('SharedKey')) {
-    cloud.refuse(sharedKeyBarred, 'Key based authentication is not permitted on this storage account.')
+    cloud.refuse(
+      storageRules['storage-shared-key-not-permitted'],
+      'Key based authentication is not permitted on this storage account.',
+    )
   }
   const operation = `${request.isRead ? 'GET' : request.method} ${request.parameter('comp') ?? ''}`.trim()
   const result = route({ cloud, request, account, service, operation })

@@ -1,12 +1,14 @@
 // Reads of what a region offers and what a subscription or a network has used.
+
 import { isWithin, same } from '../../../arm/ids.ts'
 import { regions } from '../../../arm/regions.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, extendType, type Handler, type RouteCall, type Service } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { lazyData } from '../../../package-files.ts'
 import { contains, formatAddress, parseAddress, sizeOf } from '../cidr.ts'
-import { networkRule } from '../general-rules.ts'
-import { freeAddresses, holdersOf, isReserved } from '../private-addresses.ts'
+import { freeAddresses, holdersOf, isReserved, privateAddressRules } from '../private-addresses.ts'
+import { NETWORK } from '../rules.ts'
 import { occupantsOf, rangesOf, type SubnetProperties, VIRTUAL_NETWORK } from '../subnets.ts'
 import { delegationActions } from './delegations.ts'
 import { TARGET_KINDS } from './private-link/targets.ts'
@@ -24,13 +26,14 @@ interface Quota {
 const quotas: () => Quota[] = lazyData('network/quotas.json')
 const serviceTags: () => { global: string[]; regional: string[] } = lazyData('network/service-tags.json')
 
-const notInSubnet = networkRule('virtualNetworks', {
-  name: 'availability-outside-subnets',
-  summary: 'The availability of an address is asked, and it lies in no subnet of the network.',
-  code: 'PrivateIPAddressNotInAnySubnet',
-  evidence: [
-    'https://github.com/Azure/azure-libraries-for-java/blob/2d1e2c78808bca3d8817eddf65aff6d02d1c9ad9/azure-mgmt-network/src/main/java/com/microsoft/azure/management/network/implementation/NetworkImpl.java',
-  ],
+const rules = defineRules(NETWORK, 'virtualNetworks', {
+  'availability-outside-subnets': {
+    summary: 'The availability of an address is asked, and it lies in no subnet of the network.',
+    code: 'PrivateIPAddressNotInAnySubnet',
+    evidence: [
+      'https://github.com/Azure/azure-libraries-for-java/blob/2d1e2c78808bca3d8817eddf65aff6d02d1c9ad9/azure-mgmt-network/src/main/java/com/microsoft/azure/management/network/implementation/NetworkImpl.java',
+    ],
+  },
 })
 
 function checkAddress({ cloud, id, request }: Call): Answer {
@@ -39,7 +42,7 @@ function checkAddress({ cloud, id, request }: Call): Answer {
   const [subnet] = address ? subnetsOverlapping(cloud, id.key, address) : []
   if (!address || !subnet) {
     cloud.refuse(
-      notInSubnet,
+      rules['availability-outside-subnets'],
       `Private static IP address ${text} does not belong to the range of any subnet in the virtual network ${id.id}.`,
     )
     return ok({ available: false })
@@ -128,6 +131,7 @@ const endpointTypes = offered('AvailablePrivateEndpointTypes', () =>
 )
 
 export const availability: Service = {
+  rules: [rules, privateAddressRules],
   types: [
     extendType({
       type: VIRTUAL_NETWORK,

@@ -1,21 +1,24 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, defineType, extendType, type Resource, type Service } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
 import { type JsonObject, valueAt } from '../../../common/json.ts'
 import { backReferences } from '../../relations.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
 import { PUBLIC_IP } from '../public-addresses.ts'
+import { NETWORK } from '../rules.ts'
 import { networkIdOf, occupantsOf, VIRTUAL_NETWORK } from '../subnets.ts'
 import { holderOf } from './public-ip-attachments.ts'
 
 const PLAN = 'Microsoft.Network/ddosProtectionPlans'
 
-const deletedInUse = networkRule('ddosProtectionPlans', {
-  name: 'ddos-plan-delete-in-use',
-  summary: 'A DDoS protection plan is deleted while a virtual network or a public IP address uses it.',
-  code: 'InUseDdosProtectionPlanCannotBeDeleted',
-  basis: 'recorded',
+const rules = defineRules(NETWORK, 'ddosProtectionPlans', {
+  'ddos-plan-delete-in-use': {
+    summary: 'A DDoS protection plan is deleted while a virtual network or a public IP address uses it.',
+    code: 'InUseDdosProtectionPlanCannotBeDeleted',
+    basis: 'recorded',
+  },
 })
 
 function protectionOf(cloud: Cloud, address: Resource): JsonObject {
@@ -44,6 +47,7 @@ function protectionInNetwork({ cloud, id, accepted }: Call): Answer {
 }
 
 export const ddosProtection: Service = {
+  rules: [rules],
   types: [
     defineType<Record<string, unknown>>({
       type: PLAN,
@@ -55,7 +59,7 @@ export const ddosProtection: Service = {
     generalRules({
       type: PLAN,
       inUse: {
-        rule: deletedInUse,
+        rule: rules['ddos-plan-delete-in-use'],
         message: (id: string, users: string[]): string =>
           `DDoS Protection Plan ${id} cannot be deleted because it is in use with virtual networks ${users.join(', ')}.`,
       },

@@ -2,11 +2,12 @@
 
 import type { Cloud } from '../../../arm/cloud.ts'
 import { isWithin, same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { isObject, itemsAt, valueAt } from '../../../common/json.ts'
 import { lazyData } from '../../../package-files.ts'
-import { networkRule } from '../general-rules.ts'
+import { NETWORK } from '../rules.ts'
 import {
   type Delegation,
   delegatedServices,
@@ -23,19 +24,18 @@ export const delegationActions: () => Record<string, string[]> = lazyData('netwo
 
 const SUBNETS = 'virtualNetworks/subnets'
 
-const delegationNeeded = networkRule(SUBNETS, {
-  name: 'subnet-delegation-in-use',
-  summary: 'A delegation is removed while its service is in the subnet.',
-  code: 'SubnetMissingRequiredDelegation',
-  basis: 'inferred',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/48902'],
-})
-
-const delegatedWhileUsed = networkRule(SUBNETS, {
-  name: 'subnet-delegated-while-used',
-  summary: 'A subnet that holds a network interface is given a delegation.',
-  code: 'SubnetDelegationsCannotChangeWhenSubnetUsedByResource',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/39112'],
+const rules = defineRules(NETWORK, SUBNETS, {
+  'subnet-delegation-in-use': {
+    summary: 'A delegation is removed while its service is in the subnet.',
+    code: 'SubnetMissingRequiredDelegation',
+    basis: 'inferred',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/48902'],
+  },
+  'subnet-delegated-while-used': {
+    summary: 'A subnet that holds a network interface is given a delegation.',
+    code: 'SubnetDelegationsCannotChangeWhenSubnetUsedByResource',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/39112'],
+  },
 })
 
 /** The resources in a subnet that belong to a service which it is delegated to. Apps belong to their plans' service. */
@@ -70,7 +70,7 @@ function checkDelegationChange({ cloud, resource: subnet, previous }: Write<Subn
     const [tenant] = tenantsOf(cloud, subnet.id, service)
     if (tenant) {
       cloud.refuse(
-        delegationNeeded,
+        rules['subnet-delegation-in-use'],
         `Subnet ${subnet.id} requires the delegation ${service}, because ${tenant.id} uses it.`,
       )
     }
@@ -79,7 +79,7 @@ function checkDelegationChange({ cloud, resource: subnet, previous }: Write<Subn
   const user = cloud.referrers(subnet.id, 'Microsoft.Network/networkInterfaces/ipConfigurations')[0]?.source
   if (!user) return
   cloud.refuse(
-    delegatedWhileUsed,
+    rules['subnet-delegated-while-used'],
     `Delegations of subnet ${subnet.id} cannot be changed from [${delegatedServices(previous)}] to [${delegatedServices(subnet)}] because it is being used by the resource ${user.id}.`,
   )
 }
@@ -94,6 +94,7 @@ function presentDelegations({ id, etag, properties }: Subnet): void {
 }
 
 export const delegations: Service = {
+  rules: [rules],
   types: [
     extendType<SubnetProperties>({
       type: SUBNET,

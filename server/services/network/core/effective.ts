@@ -1,26 +1,32 @@
 // What applies to the network interface of a virtual machine: its routes and its security rules.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, extendType, type Service } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
-import { networkRule } from '../general-rules.ts'
+import { NETWORK } from '../rules.ts'
 import { networkIdOf, type Subnet, type SubnetProperties } from '../subnets.ts'
 import { defaultSecurityRules, type SecurityRule, type SecurityRuleProperties } from '../traffic.ts'
-import { configurationsOf, INTERFACE, type InterfaceProperties, machineOf } from './interface-rules.ts'
+import { configurationsOf, INTERFACE, type InterfaceProperties, interfaceRules, machineOf } from './interface-rules.ts'
 import type { PeeringProperties } from './peering-rules.ts'
 import type { RouteProperties } from './route-tables.ts'
 import type { NetworkProperties } from './virtual-networks.ts'
 
-const detached = networkRule('networkInterfaces', {
-  name: 'nic-effective-needs-machine',
-  summary: 'Effective routes or security rules are asked of an interface that no virtual machine uses.',
+const effectiveRules = defineRules(NETWORK, 'networkInterfaces', {
+  'nic-effective-needs-machine': {
+    summary: 'Effective routes or security rules are asked of an interface that no virtual machine uses.',
+  },
 })
 
 const DROPPED_BY_DEFAULT = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10']
 
 function subnetOf({ cloud, id }: Call<InterfaceProperties>): Subnet | undefined {
   if (!machineOf(cloud, id.key)) {
-    cloud.refuse(detached, `Network interface ${id.id} must be attached to a running virtual machine.`)
+    cloud.refuse(
+      effectiveRules['nic-effective-needs-machine'],
+      `Network interface ${id.id} must be attached to a running virtual machine.`,
+    )
   }
   return cloud.get<SubnetProperties>(configurationsOf(cloud, id.key)[0]?.properties.subnet?.id)
 }
@@ -74,6 +80,7 @@ function effectiveGroups(call: Call<InterfaceProperties>): Answer {
 }
 
 export const effectiveSettings: Service = {
+  rules: [effectiveRules, interfaceRules],
   types: [
     extendType<InterfaceProperties>({
       type: INTERFACE,

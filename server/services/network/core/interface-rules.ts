@@ -2,12 +2,13 @@
 
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { providerDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Removal, Resource, Write } from '../../../arm/service.ts'
-import { providerDocs } from '../../../behaviours/evidence.ts'
 import type { SubResource } from '../../relations.ts'
-import { networkRule } from '../general-rules.ts'
 import type { IpConfigurationProperties } from '../ip-configurations.ts'
 import type { Link } from '../links.ts'
+import { NETWORK } from '../rules.ts'
 import { delegatedServices, type SubnetProperties } from '../subnets.ts'
 import { tenantsOf } from './delegations.ts'
 
@@ -33,59 +34,46 @@ export interface InterfaceProperties {
 
 const TYPE = 'networkInterfaces'
 
-const inUse = networkRule(TYPE, {
-  name: 'nic-delete-in-use',
-  summary: 'A network interface is deleted while a virtual machine uses it.',
-  code: 'NicInUse',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/8105'],
-})
-
-const ownedDeleted = networkRule(TYPE, {
-  name: 'nic-of-private-endpoint-deleted',
-  summary: 'The network interface of a private endpoint or a private link service is deleted by itself.',
-  code: 'NicInUseWithPrivateEndpoint',
-  basis: 'inferred',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/87835'],
-})
-
-const ownedChanged = networkRule(TYPE, {
-  name: 'nic-of-private-endpoint-changed',
-  summary: 'The network interface of a private endpoint or a private link service is written by a user.',
-  code: 'CannotModifyNicAttachedToPrivateEndpoint',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/29319'],
-})
-
-const noPrimary = networkRule(TYPE, {
-  name: 'nic-needs-one-primary',
-  summary: 'A network interface has no IP configuration, or not exactly one that is primary.',
-  evidence: [providerDocs('network_interface')],
-})
-
-const twoSubnets = networkRule(TYPE, {
-  name: 'nic-in-two-subnets',
-  summary: 'The IP configurations of one network interface are in different subnets.',
-  code: 'IpConfigurationsOnSameNicCannotUseDifferentSubnets',
-  basis: 'inferred',
-  evidence: ['https://github.com/Azure/azure-sdk-for-java/issues/1865'],
-})
-
-const secondaryInGatewayPool = networkRule(TYPE, {
-  name: 'nic-secondary-in-gateway-pool',
-  summary: 'A secondary IP configuration joins the backend pool of an Application Gateway.',
-  code: 'ApplicationGatewayLoadBalancingNotSupportedOnSecondaryIpConfigurations',
-  basis: 'recorded',
-})
-
-const externalResources = networkRule(TYPE, {
-  name: 'nic-in-subnet-of-a-service',
-  summary: 'A network interface is put in a delegated subnet that its service uses.',
-  code: 'SubnetWithExternalResourcesCannotBeUsedByOtherResources',
-  evidence: ['https://github.com/dstackai/dstack/issues/3931'],
-})
-
-const natRuleTaken = networkRule(TYPE, {
-  name: 'nic-nat-rule-taken',
-  summary: 'An inbound NAT rule is associated with a second IP configuration.',
+export const interfaceRules = defineRules(NETWORK, TYPE, {
+  'nic-delete-in-use': {
+    summary: 'A network interface is deleted while a virtual machine uses it.',
+    code: 'NicInUse',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/8105'],
+  },
+  'nic-of-private-endpoint-deleted': {
+    summary: 'The network interface of a private endpoint or a private link service is deleted by itself.',
+    code: 'NicInUseWithPrivateEndpoint',
+    basis: 'inferred',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/87835'],
+  },
+  'nic-of-private-endpoint-changed': {
+    summary: 'The network interface of a private endpoint or a private link service is written by a user.',
+    code: 'CannotModifyNicAttachedToPrivateEndpoint',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/29319'],
+  },
+  'nic-needs-one-primary': {
+    summary: 'A network interface has no IP configuration, or not exactly one that is primary.',
+    evidence: [providerDocs('network_interface')],
+  },
+  'nic-in-two-subnets': {
+    summary: 'The IP configurations of one network interface are in different subnets.',
+    code: 'IpConfigurationsOnSameNicCannotUseDifferentSubnets',
+    basis: 'inferred',
+    evidence: ['https://github.com/Azure/azure-sdk-for-java/issues/1865'],
+  },
+  'nic-secondary-in-gateway-pool': {
+    summary: 'A secondary IP configuration joins the backend pool of an Application Gateway.',
+    code: 'ApplicationGatewayLoadBalancingNotSupportedOnSecondaryIpConfigurations',
+    basis: 'recorded',
+  },
+  'nic-in-subnet-of-a-service': {
+    summary: 'A network interface is put in a delegated subnet that its service uses.',
+    code: 'SubnetWithExternalResourcesCannotBeUsedByOtherResources',
+    evidence: ['https://github.com/dstackai/dstack/issues/3931'],
+  },
+  'nic-nat-rule-taken': {
+    summary: 'An inbound NAT rule is associated with a second IP configuration.',
+  },
 })
 
 function ownerOf({ properties }: Resource<InterfaceProperties>): SubResource | undefined {
@@ -104,7 +92,7 @@ export function refuseChangeOfOwned({ cloud, previous }: Write<InterfaceProperti
   const owner = previous && ownerOf(previous)
   if (owner) {
     cloud.refuse(
-      ownedChanged,
+      interfaceRules['nic-of-private-endpoint-changed'],
       `Network interface ${previous.id} is attached to ${owner.id}. It can not be modified by user.`,
     )
   }
@@ -115,7 +103,7 @@ function checkSubnet(cloud: Cloud, interfaceId: string, subnetId: string | undef
   const [tenant] = subnet ? delegatedServices(subnet).flatMap((service) => tenantsOf(cloud, subnet.id, service)) : []
   if (!tenant) return
   cloud.refuse(
-    externalResources,
+    interfaceRules['nic-in-subnet-of-a-service'],
     `Subnet ${subnetId} referenced by resource ${interfaceId} cannot be used because it contains external resources. The external resources in this subnet are ${tenant.id}.`,
   )
 }
@@ -125,26 +113,33 @@ export function checkInterface({ cloud, resource }: Write<InterfaceProperties>):
   const { id } = resource
   const configurations = configurationsOf(cloud, id)
   if (configurations.filter(({ properties }) => properties.primary).length !== 1) {
-    cloud.refuse(noPrimary, `Network interface ${id} must have exactly one primary IP configuration.`)
+    cloud.refuse(
+      interfaceRules['nic-needs-one-primary'],
+      `Network interface ${id} must have exactly one primary IP configuration.`,
+    )
   }
   const subnetId = configurations[0]?.properties.subnet?.id
   checkSubnet(cloud, id, subnetId)
   for (const { name, properties } of configurations) {
     if (subnetId && !same(properties.subnet?.id ?? subnetId, subnetId)) {
       cloud.refuse(
-        twoSubnets,
+        interfaceRules['nic-in-two-subnets'],
         `IPConfigurations on a Nic cannot belong to different subnets. The subnet of ${name} differs from the first in ${id}.`,
       )
     }
     if (!properties.primary && properties.applicationGatewayBackendAddressPools?.length) {
       cloud.refuse(
-        secondaryInGatewayPool,
+        interfaceRules['nic-secondary-in-gateway-pool'],
         `Network Interface with Id: ${id} has a secondary IpConfigurations ${name} is using ApplicationGatewayAddressPools. ApplicationGateway loadbalancing is not supported for secondary IpConfigurations.`,
       )
     }
     for (const rule of properties.loadBalancerInboundNatRules ?? []) {
       const [first, second] = cloud.referrers(rule.id ?? '', INTERFACE_CONFIGURATION)
-      if (second) cloud.refuse(natRuleTaken, `Inbound NAT rule ${rule.id} is already used by ${first?.source.id}.`)
+      if (second)
+        cloud.refuse(
+          interfaceRules['nic-nat-rule-taken'],
+          `Inbound NAT rule ${rule.id} is already used by ${first?.source.id}.`,
+        )
     }
   }
 }
@@ -153,14 +148,14 @@ export function checkRemoval({ cloud, resource }: Removal<InterfaceProperties>):
   const owner = cloud.get(ownerOf(resource)?.id)
   if (owner) {
     cloud.refuse(
-      ownedDeleted,
+      interfaceRules['nic-of-private-endpoint-deleted'],
       `Network interface ${resource.id} cannot be deleted because it is currently in use with ${owner.id}.`,
     )
   }
   const machine = machineOf(cloud, resource.id)
   if (!machine) return
   cloud.refuse(
-    inUse,
+    interfaceRules['nic-delete-in-use'],
     `Network Interface ${resource.id} is used by existing resource ${machine.id}. In order to delete the network interface, it must be dissociated from the resource. To learn more, see aka.ms/deletenic.`,
   )
 }

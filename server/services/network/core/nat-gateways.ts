@@ -1,13 +1,15 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { azureDocs, providerDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { azureDocs, providerDocs } from '../../../behaviours/evidence.ts'
 import { backReferences, type SubResource } from '../../relations.ts'
 import { parseCidr, sizeOf } from '../cidr.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
 import type { Link } from '../links.ts'
+import { NETWORK } from '../rules.ts'
 import { networkIdOf, SUBNET, type SubnetProperties } from '../subnets.ts'
-import { zoneRules } from './zones.ts'
+import { zoneRefusals, zoneRules } from './zones.ts'
 
 interface NatProperties {
   publicIpAddresses?: Link[]
@@ -18,32 +20,28 @@ interface NatProperties {
 const NAT_GATEWAY = 'Microsoft.Network/natGateways'
 const MAX_ADDRESSES = 16
 
-const deletedInUse = networkRule('natGateways', {
-  name: 'nat-gateway-delete-in-use',
-  summary: 'A NAT gateway is deleted while a subnet uses it.',
-  code: 'CannotDeleteNatGatewayAssociatedToSubnet',
-  evidence: ['https://github.com/Azure-Samples/Copilot-Studio-with-Azure-AI-Search/issues/62'],
-  wayOut: 'Remove the association in an earlier apply.',
-})
-
-const twoNetworks = networkRule('virtualNetworks/subnets', {
-  name: 'nat-gateway-in-two-networks',
-  summary: 'Subnets of two virtual networks use one NAT gateway.',
-  code: 'NatGatewayCannotBeUsedBySubnetsBelongingToDifferentVirtualNetworks',
-  evidence: ['https://github.com/microsoft/azure_arc/issues/3288'],
-  wayOut: 'Give each network its own NAT gateway.',
-})
-
-const wrongSku = networkRule('natGateways', {
-  name: 'nat-gateway-sku-mismatch',
-  summary: 'A NAT gateway is given a public IP address or prefix of another SKU.',
-  evidence: [providerDocs('nat_gateway_public_ip_association')],
-})
-
-const tooManyAddresses = networkRule('natGateways', {
-  name: 'nat-gateway-too-many-addresses',
-  summary: 'The addresses and prefixes of a NAT gateway come to more than 16 IPv4 addresses.',
-  evidence: [azureDocs('articles/virtual-network/ip-services/public-ip-address-prefix')],
+const rules = defineRules(NETWORK, 'natGateways', {
+  'nat-gateway-delete-in-use': {
+    summary: 'A NAT gateway is deleted while a subnet uses it.',
+    code: 'CannotDeleteNatGatewayAssociatedToSubnet',
+    evidence: ['https://github.com/Azure-Samples/Copilot-Studio-with-Azure-AI-Search/issues/62'],
+    wayOut: 'Remove the association in an earlier apply.',
+  },
+  'nat-gateway-in-two-networks': {
+    summary: 'Subnets of two virtual networks use one NAT gateway.',
+    types: 'virtualNetworks/subnets',
+    code: 'NatGatewayCannotBeUsedBySubnetsBelongingToDifferentVirtualNetworks',
+    evidence: ['https://github.com/microsoft/azure_arc/issues/3288'],
+    wayOut: 'Give each network its own NAT gateway.',
+  },
+  'nat-gateway-sku-mismatch': {
+    summary: 'A NAT gateway is given a public IP address or prefix of another SKU.',
+    evidence: [providerDocs('nat_gateway_public_ip_association')],
+  },
+  'nat-gateway-too-many-addresses': {
+    summary: 'The addresses and prefixes of a NAT gateway come to more than 16 IPv4 addresses.',
+    evidence: [azureDocs('articles/virtual-network/ip-services/public-ip-address-prefix')],
+  },
 })
 
 function checkAddresses({ cloud, resource: { id, sku, properties } }: Write<NatProperties>): void {
@@ -53,7 +51,7 @@ function checkAddresses({ cloud, resource: { id, sku, properties } }: Write<NatP
     if (!used) continue
     if (!same(used.sku?.name, sku?.name)) {
       cloud.refuse(
-        wrongSku,
+        rules['nat-gateway-sku-mismatch'],
         `${sku?.name} sku NAT gateway ${id} cannot reference ${used.sku?.name} sku resource ${used.id}.`,
       )
     }
@@ -62,7 +60,7 @@ function checkAddresses({ cloud, resource: { id, sku, properties } }: Write<NatP
   }
   if (count > MAX_ADDRESSES) {
     cloud.refuse(
-      tooManyAddresses,
+      rules['nat-gateway-too-many-addresses'],
       `NAT gateway ${id} has ${count} public IP addresses, and at most ${MAX_ADDRESSES} are allowed.`,
     )
   }
@@ -71,6 +69,7 @@ function checkAddresses({ cloud, resource: { id, sku, properties } }: Write<NatP
 const userKey = (gatewayId: string, networkId = ''): string => `nat-user:${gatewayId}:${networkId}`
 
 export const natGateways: Service = {
+  rules: [rules, zoneRefusals],
   types: [
     defineType<NatProperties>({
       type: NAT_GATEWAY,
@@ -87,7 +86,7 @@ export const natGateways: Service = {
       type: NAT_GATEWAY,
       sameRegion: ['Addresses', 'AddressesV6', 'Prefixes', 'PrefixesV6'].map((kind) => `properties.publicIp${kind}.id`),
       inUse: {
-        rule: deletedInUse,
+        rule: rules['nat-gateway-delete-in-use'],
         message: (id: string, users: string[]): string =>
           `NAT Gateway ${id} is still configured on ${users.length} subnets. Remove NAT Gateway from all referenced subnets and then delete NAT Gateway.`,
       },
@@ -102,7 +101,7 @@ export const natGateways: Service = {
         const gatewayId = properties.natGateway?.id
         if (!gatewayId || cloud.count(userKey(gatewayId)) === cloud.count(userKey(gatewayId, networkIdOf(id)))) return
         cloud.refuse(
-          twoNetworks,
+          rules['nat-gateway-in-two-networks'],
           `NAT gateway ${gatewayId} cannot be used by subnets that belong to different virtual networks.`,
         )
       },

@@ -1,11 +1,13 @@
 // What Azure refuses of a peering.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Resource, Write } from '../../../arm/service.ts'
 import type { SubResource } from '../../relations.ts'
 import { type Cidr, formatCidr, overlaps, parseCidrs } from '../cidr.ts'
-import { networkRule } from '../general-rules.ts'
 import { type Link, parentIdOf } from '../links.ts'
+import { NETWORK } from '../rules.ts'
 import { occupantsOf } from '../subnets.ts'
 import { type AddressSpace, spaceOf } from './subnet-ranges.ts'
 
@@ -27,54 +29,45 @@ const PEERINGS = 'virtualNetworks/virtualNetworkPeerings'
 const KYMA_ERRORS =
   'https://github.com/kyma-project/cloud-manager/blob/85d75c3406c2a933552fd10c5164345d3e702d00/pkg/kcp/provider/azure/meta/metadata.go'
 
-const overlapsPeer = networkRule(PEERINGS, {
-  name: 'peering-overlaps-existing-peer',
-  summary: 'One network of a peering overlaps a network that the other already peers with.',
-  code: 'VnetAddressSpaceOverlapsWithAlreadyPeeredVnet',
-  evidence: [
-    'https://github.com/microsoft/AzureTRE/issues/4641',
-    'https://github.com/Azure/ResourceModules/issues/731',
-  ],
-  wayOut: 'Choose another address space, or delete the peering that an earlier network left behind.',
-})
-
-const spacesOverlap = networkRule(PEERINGS, {
-  name: 'peering-spaces-overlap',
-  summary: 'The address spaces of two peered networks overlap, or a network is peered with itself.',
-  code: 'VnetAddressSpacesOverlap',
-  evidence: ['https://github.com/Azure/acs-engine/issues/3139', KYMA_ERRORS],
-})
-
-const noGateway = networkRule(PEERINGS, {
-  name: 'peering-remote-has-no-gateway',
-  summary: 'A peering uses remote gateways, and the remote network has none yet.',
-  code: 'RemoteVnetHasNoGateways',
-  evidence: [
-    'https://github.com/hashicorp/terraform/issues/30569',
-    'https://github.com/Azure/terraform-azurerm-lz-vending/issues/396',
-  ],
-  wayOut: 'Make the peering depend on the gateway.',
-})
-
-const secondGatewaySource = networkRule(PEERINGS, {
-  name: 'peering-second-gateway-source',
-  summary: 'A peering uses remote gateways, and its network has a gateway of its own or through another peering.',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/pull/4197'],
-})
-
-const duplicate = networkRule(PEERINGS, {
-  name: 'peering-duplicate',
-  summary: 'A network has two peerings with the same remote network.',
-  code: 'AnotherPeeringAlreadyReferencesRemoteVnet',
-  evidence: [KYMA_ERRORS],
-})
-
-const remoteDisconnected = networkRule(PEERINGS, {
-  name: 'peering-remote-disconnected',
-  summary: 'One side of a peering is made anew while the other side is Disconnected.',
-  code: 'RemotePeeringIsDisconnected',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/14051'],
-  wayOut: 'Replace both sides together, for example with replace_triggered_by.',
+export const peeringRules = defineRules(NETWORK, PEERINGS, {
+  'peering-overlaps-existing-peer': {
+    summary: 'One network of a peering overlaps a network that the other already peers with.',
+    code: 'VnetAddressSpaceOverlapsWithAlreadyPeeredVnet',
+    evidence: [
+      'https://github.com/microsoft/AzureTRE/issues/4641',
+      'https://github.com/Azure/ResourceModules/issues/731',
+    ],
+    wayOut: 'Choose another address space, or delete the peering that an earlier network left behind.',
+  },
+  'peering-spaces-overlap': {
+    summary: 'The address spaces of two peered networks overlap, or a network is peered with itself.',
+    code: 'VnetAddressSpacesOverlap',
+    evidence: ['https://github.com/Azure/acs-engine/issues/3139', KYMA_ERRORS],
+  },
+  'peering-remote-has-no-gateway': {
+    summary: 'A peering uses remote gateways, and the remote network has none yet.',
+    code: 'RemoteVnetHasNoGateways',
+    evidence: [
+      'https://github.com/hashicorp/terraform/issues/30569',
+      'https://github.com/Azure/terraform-azurerm-lz-vending/issues/396',
+    ],
+    wayOut: 'Make the peering depend on the gateway.',
+  },
+  'peering-second-gateway-source': {
+    summary: 'A peering uses remote gateways, and its network has a gateway of its own or through another peering.',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/pull/4197'],
+  },
+  'peering-duplicate': {
+    summary: 'A network has two peerings with the same remote network.',
+    code: 'AnotherPeeringAlreadyReferencesRemoteVnet',
+    evidence: [KYMA_ERRORS],
+  },
+  'peering-remote-disconnected': {
+    summary: 'One side of a peering is made anew while the other side is Disconnected.',
+    code: 'RemotePeeringIsDisconnected',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/14051'],
+    wayOut: 'Replace both sides together, for example with replace_triggered_by.',
+  },
 })
 
 export const remoteIdOf = (peering: Peering): string => peering.properties.remoteVirtualNetwork?.id ?? ''
@@ -110,7 +103,7 @@ function checkPeersOf(cloud: Cloud, peering: Peering, networkId: string, newcome
     const shared = sharedPrefixes(peering, space, parseCidrs(other.properties.remoteAddressSpace?.addressPrefixes))
     if (!shared) continue
     cloud.refuse(
-      overlapsPeer,
+      peeringRules['peering-overlaps-existing-peer'],
       `Cannot create or update peering ${peering.id}. Virtual networks ${newcomerId} and ${networkId} cannot be peered because address space of the first virtual network overlaps with address space of virtual network ${remoteIdOf(other)} already peered with the second virtual network. Overlapping address prefixes: ${shared}.`,
     )
   }
@@ -121,7 +114,7 @@ export function checkSpacesApart(cloud: Cloud, peering: Peering): void {
   const shared = sharedPrefixes(peering, spaceOf(cloud.get(localId)), spaceOf(cloud.get(remoteId)))
   if (!shared) return
   cloud.refuse(
-    spacesOverlap,
+    peeringRules['peering-spaces-overlap'],
     `Cannot create or update peering ${peering.id}. Virtual networks ${localId} and ${remoteId} cannot be peered because their address spaces overlap. Overlapping address prefixes: ${shared}.`,
   )
 }
@@ -131,7 +124,7 @@ function checkRemoteGateways(cloud: Cloud, peering: Peering): void {
   const isVerified = cloud.get(remoteId) && !peering.properties.doNotVerifyRemoteGateways
   if (isVerified && gatewaysOf(cloud, remoteId).length === 0) {
     cloud.refuse(
-      noGateway,
+      peeringRules['peering-remote-has-no-gateway'],
       `Peering ${peering.id} cannot have UseRemoteGateway flag set to true, because remote virtual network ${remoteId} referenced by the peering does not have any gateways.`,
     )
   }
@@ -140,7 +133,7 @@ function checkRemoteGateways(cloud: Cloud, peering: Peering): void {
     .filter(({ properties }) => properties.useRemoteGateways)
   if (users.length > 1 || gatewaysOf(cloud, localId).length > 0) {
     cloud.refuse(
-      secondGatewaySource,
+      peeringRules['peering-second-gateway-source'],
       `Peering ${peering.id} cannot have UseRemoteGateways flag set to true, because virtual network ${localId} already has a gateway, or another peering that uses remote gateways.`,
     )
   }
@@ -155,14 +148,14 @@ export function checkPeering({ cloud, resource: peering, previous }: Write<Peeri
   const [first, second] = cloud.lookup(peeringKey(localId, remoteId))
   if (first && second) {
     cloud.refuse(
-      duplicate,
+      peeringRules['peering-duplicate'],
       `Peering ${first.id} already references remote virtual network ${remoteId}. Cannot add another peering referencing the same remote virtual network.`,
     )
   }
   const counterpart = counterpartOf(cloud, peering)
   if (counterpart?.properties.peeringState === 'Disconnected') {
     cloud.refuse(
-      remoteDisconnected,
+      peeringRules['peering-remote-disconnected'],
       `Cannot create or update peering ${peering.id} because remote peering ${counterpart.id} referencing parent virtual network ${localId} is in Disconnected state. Update or re-create the remote peering to get it back to Initiated state.`,
     )
   }

@@ -15,6 +15,7 @@ import {
   type Peering,
   type PeeringProperties,
   peeringKey,
+  peeringRules,
   remoteIdOf,
 } from './peering-rules.ts'
 import type { NetworkProperties } from './virtual-networks.ts'
@@ -79,6 +80,7 @@ function presentPeering(view: Peering, cloud: Cloud): void {
 }
 
 export const peerings: Service = {
+  rules: [peeringRules],
   types: [
     defineType<PeeringProperties>({
       type: PEERING,

@@ -1,23 +1,24 @@
 // A public IP address is attached to one thing at a time, of whatever type.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { idOf, same, topLevelOf } from '../../../arm/ids.ts'
 import { type Reference, referencesOf } from '../../../arm/references.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Resource, Write } from '../../../arm/service.ts'
-import { canHold, networkRule } from '../general-rules.ts'
 import { PUBLIC_IP } from '../public-addresses.ts'
+import { canHold, NETWORK } from '../rules.ts'
 
-const alreadyAttached = networkRule('*', {
-  name: 'public-ip-already-attached',
-  summary: 'A public IP address is attached to a second resource.',
-  code: 'PublicIPAddressInUse',
-  evidence: ['https://github.com/microsoft/azure-tools-for-java/issues/91'],
-})
-
-const attachedTwice = networkRule('*', {
-  name: 'public-ip-attached-twice',
-  summary: 'Two IP configurations of one resource name the same public IP address.',
-  code: 'PublicIPReferencedByMultipleIPConfigs',
-  evidence: ['https://github.com/kubernetes-sigs/cloud-provider-azure/issues/4243'],
+export const publicIpAttachmentRules = defineRules(NETWORK, '*', {
+  'public-ip-already-attached': {
+    summary: 'A public IP address is attached to a second resource.',
+    code: 'PublicIPAddressInUse',
+    evidence: ['https://github.com/microsoft/azure-tools-for-java/issues/91'],
+  },
+  'public-ip-attached-twice': {
+    summary: 'Two IP configurations of one resource name the same public IP address.',
+    code: 'PublicIPReferencedByMultipleIPConfigs',
+    evidence: ['https://github.com/kubernetes-sigs/cloud-provider-azure/issues/4243'],
+  },
 })
 
 /** Whether a reference attaches the address. An alias record or a Traffic Manager endpoint only points at it. */
@@ -38,7 +39,7 @@ export function checkAttachments({ cloud, id, resource, isInline }: Write): void
     if (!same(cloud.get(target)?.type, PUBLIC_IP)) continue
     if (seen.has(target.toLowerCase())) {
       cloud.refuse(
-        attachedTwice,
+        publicIpAttachmentRules['public-ip-attached-twice'],
         `Public ip address ${target} is referenced by multiple ipconfigs in resource ${id.id}.`,
       )
     }
@@ -46,7 +47,7 @@ export function checkAttachments({ cloud, id, resource, isInline }: Write): void
     const holder = holderOf(cloud, target)
     if (!holder || topLevelOf(idOf(holder.id)).key === topLevelOf(id).key) continue
     cloud.refuse(
-      alreadyAttached,
+      publicIpAttachmentRules['public-ip-already-attached'],
       `Resource ${id.id} is referencing public IP address ${target} that is already allocated to resource ${holder.id}.`,
     )
   }

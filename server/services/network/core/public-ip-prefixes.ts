@@ -1,9 +1,10 @@
 import type { Cloud } from '../../../arm/cloud.ts'
+import { azureDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { azureDocs } from '../../../behaviours/evidence.ts'
 import { backReferences } from '../../relations.ts'
 import { ADDRESS_BITS, type Cidr, formatCidr, ipVersionOf, parseCidr } from '../cidr.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
 import type { Link } from '../links.ts'
 import {
   addressesOf,
@@ -15,6 +16,7 @@ import {
   PUBLIC_IP_PREFIX,
   publicRangeKeys,
 } from '../public-addresses.ts'
+import { NETWORK } from '../rules.ts'
 import type { CustomPrefixProperties } from './custom-ip-prefixes.ts'
 import { FRONTEND } from './load-balancers/model.ts'
 import { zoneRules } from './zones.ts'
@@ -30,42 +32,39 @@ interface PrefixProperties {
 /** A /21, the largest that Azure grants on request. */
 const MAX_HOST_BITS = 11
 
-const prefixMissing = networkRule('publicIPAddresses', {
-  name: 'public-ip-prefix-missing',
-  summary: 'A public IP address is taken from a prefix that does not exist.',
-  status: 404,
-  code: 'NotFound',
-  basis: 'recorded',
-})
-
-const prefixFull = networkRule(['publicIPAddresses', 'publicIPPrefixes'], {
-  name: 'public-ip-prefix-full',
-  summary: 'A prefix has no room for the address or the smaller prefix that is taken from it.',
-})
-
-const badLength = networkRule('publicIPPrefixes', {
-  name: 'public-ip-prefix-length',
-  summary: 'The length of a prefix does not suit its IP version.',
-  evidence: [azureDocs('articles/virtual-network/ip-services/public-ip-address-prefix')],
-})
-
-const deletedInUse = networkRule('publicIPPrefixes', {
-  name: 'public-ip-prefix-delete-in-use',
-  summary: 'A public IP prefix is deleted while an address, a NAT gateway or a load balancer uses it.',
-  code: 'InUsePublicIpPrefixCannotBeDeleted',
-  basis: 'inferred',
-  evidence: [azureDocs('articles/virtual-network/ip-services/public-ip-address-prefix')],
+const rules = defineRules(NETWORK, 'publicIPPrefixes', {
+  'public-ip-prefix-missing': {
+    summary: 'A public IP address is taken from a prefix that does not exist.',
+    types: 'publicIPAddresses',
+    status: 404,
+    code: 'NotFound',
+    basis: 'recorded',
+  },
+  'public-ip-prefix-full': {
+    summary: 'A prefix has no room for the address or the smaller prefix that is taken from it.',
+    types: ['publicIPAddresses', 'publicIPPrefixes'],
+  },
+  'public-ip-prefix-length': {
+    summary: 'The length of a prefix does not suit its IP version.',
+    evidence: [azureDocs('articles/virtual-network/ip-services/public-ip-address-prefix')],
+  },
+  'public-ip-prefix-delete-in-use': {
+    summary: 'A public IP prefix is deleted while an address, a NAT gateway or a load balancer uses it.',
+    code: 'InUsePublicIpPrefixCannotBeDeleted',
+    basis: 'inferred',
+    evidence: [azureDocs('articles/virtual-network/ip-services/public-ip-address-prefix')],
+  },
 })
 
 /** The lowest free address of a prefix. Undefined for a prefix that the emulator cannot know. */
 export function addressFromPrefix(cloud: Cloud, prefixId: string): string | undefined {
   const range = parseCidr(cloud.get<PrefixProperties>(prefixId)?.properties.ipPrefix)
   if (!range) {
-    if (cloud.knows(prefixId)) cloud.refuse(prefixMissing, `Resource ${prefixId} not found.`)
+    if (cloud.knows(prefixId)) cloud.refuse(rules['public-ip-prefix-missing'], `Resource ${prefixId} not found.`)
     return undefined
   }
   for (const address of addressesOf(range)) if (isPublicAddressFree(cloud, address)) return address
-  cloud.refuse(prefixFull, `Public IP prefix ${prefixId} has no free address.`)
+  cloud.refuse(rules['public-ip-prefix-full'], `Public IP prefix ${prefixId} has no free address.`)
   return undefined
 }
 
@@ -75,7 +74,10 @@ function newRange({ cloud, resource: { id, properties } }: Write<PrefixPropertie
   const length = properties.prefixLength
   const hostBits = ADDRESS_BITS[version] - length
   if (!Number.isInteger(hostBits) || hostBits < 1 || hostBits > MAX_HOST_BITS) {
-    cloud.refuse(badLength, `Prefix length ${length} of ${id} is not valid for an ${version} prefix.`)
+    cloud.refuse(
+      rules['public-ip-prefix-length'],
+      `Prefix length ${length} of ${id} is not valid for an ${version} prefix.`,
+    )
     return undefined
   }
   const customId = properties.customIPPrefix?.id
@@ -83,11 +85,16 @@ function newRange({ cloud, resource: { id, properties } }: Write<PrefixPropertie
   if (!custom) return allocatePublicRange(cloud, String(properties.resourceGuid), version, length)
   const range =
     custom.version === version ? findFreeBlock(custom, length, (block) => isPublicRangeFree(cloud, block)) : undefined
-  if (!range) cloud.refuse(prefixFull, `Custom IP prefix ${customId} has no free ${version} range of length ${length}.`)
+  if (!range)
+    cloud.refuse(
+      rules['public-ip-prefix-full'],
+      `Custom IP prefix ${customId} has no free ${version} range of length ${length}.`,
+    )
   return range
 }
 
 export const publicIpPrefixes: Service = {
+  rules: [rules],
   types: [
     defineType<PrefixProperties>({
       type: PUBLIC_IP_PREFIX,
@@ -115,7 +122,7 @@ export const publicIpPrefixes: Service = {
     generalRules({
       type: PUBLIC_IP_PREFIX,
       immutable: { 'properties.prefixLength': true, 'properties.publicIPAddressVersion': true },
-      inUse: { rule: deletedInUse },
+      inUse: { rule: rules['public-ip-prefix-delete-in-use'] },
       tidiesReferences: true,
     }),
     ...zoneRules(PUBLIC_IP_PREFIX),

@@ -1,10 +1,11 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { idOf, same } from '../../../arm/ids.ts'
-import { defineType, type Resource, type RouteCall, type Service, type Write } from '../../../arm/service.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
+import type { Resource, RouteCall, Service, Write } from '../../../arm/service.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { ipVersionOf } from '../cidr.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { networkType } from '../network-type.ts'
 import {
   allocatePublicAddress,
   holdersOfHost,
@@ -13,48 +14,50 @@ import {
   type PublicIpProperties,
   publicAddressKey,
 } from '../public-addresses.ts'
-import { attaches, checkAttachments, holderOf } from './public-ip-attachments.ts'
+import { NETWORK } from '../rules.ts'
+import { attaches, checkAttachments, holderOf, publicIpAttachmentRules } from './public-ip-attachments.ts'
 import { addressFromPrefix } from './public-ip-prefixes.ts'
 import { REGION } from './region-paths.ts'
 import { zoneRules } from './zones.ts'
 
 type PublicIp = Resource<PublicIpProperties>
 
-const deletedInUse = networkRule('publicIPAddresses', {
-  name: 'public-ip-delete-in-use',
-  summary: 'A public IP address is deleted while it is attached to another resource.',
-  code: 'PublicIPAddressCannotBeDeleted',
-  basis: 'recorded',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/2566'],
-  wayOut: 'Set create_before_destroy on the address, or detach it in an earlier apply.',
-})
-
-const labelTaken = networkRule('publicIPAddresses', {
-  name: 'public-ip-dns-label-taken',
-  summary: 'Another public IP address in the region has the same domain name label.',
-  code: 'DnsRecordInUse',
-  evidence: ['https://github.com/scarolan/azure-terraform-beginners/issues/20'],
-})
-
-const badLabel = networkRule('publicIPAddresses', {
-  name: 'public-ip-dns-label-invalid',
-  summary: 'A domain name label is not 3 to 63 lower-case letters, digits and dashes that begin with a letter.',
-  code: 'InvalidDomainNameLabel',
-  evidence: ['https://github.com/deis/deis/issues/4854'],
-})
-
-const globalBasic = networkRule('publicIPAddresses', {
-  name: 'public-ip-global-needs-standard',
-  summary: 'A Basic public IP address has the Global tier.',
-  code: 'GlobalPublicIPAddressNotSupportedForBasicPublicIpAddress',
-  basis: 'recorded',
-})
-
-const dynamicStandard = networkRule('publicIPAddresses', {
-  name: 'public-ip-standard-needs-static',
-  summary: 'A Standard public IP address has Dynamic allocation.',
-  code: 'StandardSkuPublicIPAddressesMustBeStatic',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/42889'],
+const rules = defineRules(NETWORK, 'publicIPAddresses', {
+  'public-ip-delete-in-use': {
+    summary: 'A public IP address is deleted while it is attached to another resource.',
+    inUse: attaches,
+    code: 'PublicIPAddressCannotBeDeleted',
+    message:
+      'Public IP address {id} can not be deleted since it is still allocated to resource {user}. In order to delete the public IP, disassociate/detach the Public IP address from the resource.  To learn how to do this, see aka.ms/deletepublicip.',
+    basis: 'recorded',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/2566'],
+    wayOut: 'Set create_before_destroy on the address, or detach it in an earlier apply.',
+  },
+  'public-ip-dns-label-taken': {
+    summary: 'Another public IP address in the region has the same domain name label.',
+    code: 'DnsRecordInUse',
+    evidence: ['https://github.com/scarolan/azure-terraform-beginners/issues/20'],
+  },
+  'public-ip-dns-label-invalid': {
+    summary: 'A domain name label is not 3 to 63 lower-case letters, digits and dashes that begin with a letter.',
+    code: 'InvalidDomainNameLabel',
+    evidence: ['https://github.com/deis/deis/issues/4854'],
+  },
+  'public-ip-global-needs-standard': {
+    summary: 'A Basic public IP address has the Global tier.',
+    forbids: { 'sku.name': 'Basic', 'sku.tier': 'Global' },
+    code: 'GlobalPublicIPAddressNotSupportedForBasicPublicIpAddress',
+    message:
+      'Global publicIP addresses are only supported for standard SKU public IP addresses. Public IP address {id} is not standard SKU.',
+    basis: 'recorded',
+  },
+  'public-ip-standard-needs-static': {
+    summary: 'A Standard public IP address has Dynamic allocation.',
+    forbids: { 'sku.name': { not: 'Basic' }, 'properties.publicIPAllocationMethod': 'Dynamic' },
+    code: 'StandardSkuPublicIPAddressesMustBeStatic',
+    message: 'Standard sku publicIp {id} must have AllocationMethod set to Static.',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/42889'],
+  },
 })
 
 const LABEL = /^[a-z][a-z0-9-]{1,61}[a-z0-9]$/
@@ -64,7 +67,7 @@ const hostOf = (label: string, location = ''): string => `${label}.${location}.c
 function checkLabel(cloud: Cloud, label: string): void {
   if (LABEL.test(label)) return
   cloud.refuse(
-    badLabel,
+    rules['public-ip-dns-label-invalid'],
     `The domain name label ${label} is invalid. It must conform to the following regular expression: ${LABEL.source}.`,
   )
 }
@@ -109,20 +112,10 @@ function shapePublicIp(write: Write<PublicIpProperties>): void {
   shapeDnsSettings(write)
 }
 
-function checkPublicIp({ cloud, resource: { id, sku, properties } }: Write<PublicIpProperties>): void {
-  const isBasic = same(sku?.name, 'Basic')
-  if (isBasic && same(sku?.tier, 'Global')) {
-    cloud.refuse(
-      globalBasic,
-      `Global publicIP addresses are only supported for standard SKU public IP addresses. Public IP address ${id} is not standard SKU.`,
-    )
-  }
-  if (!isBasic && same(properties.publicIPAllocationMethod, 'Dynamic')) {
-    cloud.refuse(dynamicStandard, `Standard sku publicIp ${id} must have AllocationMethod set to Static.`)
-  }
+function checkLabelIsFree({ cloud, resource: { properties } }: Write<PublicIpProperties>): void {
   const fqdn = properties.dnsSettings?.fqdn
   if (fqdn && holdersOfHost(cloud, fqdn, PUBLIC_IP).length > 1) {
-    cloud.refuse(labelTaken, `DNS record ${fqdn} is already used by another public IP.`)
+    cloud.refuse(rules['public-ip-dns-label-taken'], `DNS record ${fqdn} is already used by another public IP.`)
   }
 }
 
@@ -133,9 +126,10 @@ function checkDnsName({ cloud, request, params }: RouteCall): Answer {
 }
 
 export const publicIps: Service = {
+  rules: [publicIpAttachmentRules, rules],
   shapeEvery: checkAttachments,
   types: [
-    defineType<PublicIpProperties>({
+    networkType<PublicIpProperties>({
       type: PUBLIC_IP,
       // The provider's tests against Azure expect this order of addresses that they create in parallel.
       conventions: { listOrder: 'name' },
@@ -147,29 +141,22 @@ export const publicIps: Service = {
           ddosSettings: { protectionMode: 'VirtualNetworkInherited' },
         },
       },
+      tidiesReferences: true,
+      constraints: [
+        { sameRegion: 'properties.publicIPPrefix.id' },
+        { immutable: ['properties.publicIPAddressVersion', 'sku.tier'] },
+      ],
       lookupKeys: ({ properties }: PublicIp): (string | undefined)[] => [
         publicAddressKey(properties.ipAddress),
         hostKey(properties.dnsSettings?.fqdn),
       ],
       shape: shapePublicIp,
-      check: checkPublicIp,
+      check: checkLabelIsFree,
       present({ id, properties }: PublicIp, cloud: Cloud): void {
         const holder = holderOf(cloud, id)
         const field = same(holder?.type, 'Microsoft.Network/natGateways') ? 'natGateway' : 'ipConfiguration'
         if (holder) properties[field] = { id: holder.id }
       },
-    }),
-    generalRules({
-      type: PUBLIC_IP,
-      sameRegion: ['properties.publicIPPrefix.id'],
-      immutable: { 'properties.publicIPAddressVersion': true, 'sku.tier': true },
-      inUse: {
-        rule: deletedInUse,
-        holds: attaches,
-        message: (id: string, [user]: string[]): string =>
-          `Public IP address ${id} can not be deleted since it is still allocated to resource ${user}. In order to delete the public IP, disassociate/detach the Public IP address from the resource.  To learn how to do this, see aka.ms/deletepublicip.`,
-      },
-      tidiesReferences: true,
     }),
     ...zoneRules(PUBLIC_IP),
   ],

@@ -1,11 +1,13 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
 import type { Reference } from '../../../arm/references.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, defineType, type Resource, type Service } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { cloneJson } from '../../../common/json.ts'
 import { backReferences } from '../../relations.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
+import { NETWORK } from '../rules.ts'
 import { SUBNET } from '../subnets.ts'
 import { defaultSecurityRules, SECURITY_GROUP } from '../traffic.ts'
 
@@ -14,21 +16,21 @@ interface GroupProperties {
   [field: string]: unknown
 }
 
-const deletedInUse = networkRule('networkSecurityGroups', {
-  name: 'nsg-delete-in-use',
-  summary: 'A network security group is deleted while it is attached to a subnet or a network interface.',
-  code: 'InUseNetworkSecurityGroupCannotBeDeleted',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/114'],
-  wayOut: 'Remove the association in an earlier apply.',
-})
-
-const groupInUse = networkRule('applicationSecurityGroups', {
-  name: 'asg-delete-in-use',
-  summary: 'An application security group is deleted while a rule or a network interface refers to it.',
-  evidence: [
-    'https://github.com/Azure/azure-cli/issues/12591',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/8989',
-  ],
+const rules = defineRules(NETWORK, 'networkSecurityGroups', {
+  'nsg-delete-in-use': {
+    summary: 'A network security group is deleted while it is attached to a subnet or a network interface.',
+    code: 'InUseNetworkSecurityGroupCannotBeDeleted',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/114'],
+    wayOut: 'Remove the association in an earlier apply.',
+  },
+  'asg-delete-in-use': {
+    summary: 'An application security group is deleted while a rule or a network interface refers to it.',
+    types: 'applicationSecurityGroups',
+    evidence: [
+      'https://github.com/Azure/azure-cli/issues/12591',
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/8989',
+    ],
+  },
 })
 
 function presentGroup({ id, etag, properties }: Resource<GroupProperties>, cloud: Cloud): void {
@@ -49,6 +51,7 @@ function defaultRulesOf({ cloud, id }: Call<GroupProperties>): { name: string }[
 }
 
 export const securityGroups: Service = {
+  rules: [rules],
   types: [
     defineType<GroupProperties>({
       type: SECURITY_GROUP,
@@ -59,20 +62,20 @@ export const securityGroups: Service = {
         'GET defaultSecurityRules/{name}'(call: Call<GroupProperties>): Answer {
           const rule = defaultRulesOf(call).find(({ name }) => same(name, call.params.name))
           if (rule) return ok(rule)
-          throw call.cloud.core.types.get(SECURITY_GROUP).conventions.childNotFound(call.request.id ?? call.id)
+          throw call.cloud.type(SECURITY_GROUP).conventions.childNotFound(call.request.id ?? call.id)
         },
       },
     }),
     generalRules({
       type: SECURITY_GROUP,
       inUse: {
-        rule: deletedInUse,
+        rule: rules['nsg-delete-in-use'],
         holds: ({ path }: Reference): boolean => path.endsWith('networkSecurityGroup.id'),
         message: (id: string, users: string[]): string =>
           `Network security group ${id} cannot be deleted because it is in use by the following resources: ${users.join(', ')}. In order to delete the Network security group, remove the association with the resource(s). To learn how to do this, see aka.ms/deletensg.`,
       },
     }),
     defineType({ type: 'Microsoft.Network/applicationSecurityGroups' }),
-    generalRules({ type: 'Microsoft.Network/applicationSecurityGroups', inUse: { rule: groupInUse } }),
+    generalRules({ type: 'Microsoft.Network/applicationSecurityGroups', inUse: { rule: rules['asg-delete-in-use'] } }),
   ],
 }

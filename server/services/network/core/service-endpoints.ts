@@ -2,10 +2,12 @@
 
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { providerDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { providerDocs } from '../../../behaviours/evidence.ts'
 import { backReferences } from '../../relations.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
+import { NETWORK } from '../rules.ts'
 import { SUBNET, type SubnetProperties } from '../subnets.ts'
 
 export const ENDPOINT_SERVICES = [
@@ -25,12 +27,13 @@ export const ENDPOINT_SERVICES = [
 
 const POLICY = 'Microsoft.Network/serviceEndpointPolicies'
 
-const unknownEndpoint = networkRule('virtualNetworks/subnets', {
-  name: 'subnet-unknown-service-endpoint',
-  summary: 'A service endpoint names a service that offers none.',
-  code: 'SubnetHasServiceEndpointWithInvalidServiceName',
-  basis: 'inferred',
-  evidence: [providerDocs('subnet')],
+const rules = defineRules(NETWORK, 'virtualNetworks/subnets', {
+  'subnet-unknown-service-endpoint': {
+    summary: 'A service endpoint names a service that offers none.',
+    code: 'SubnetHasServiceEndpointWithInvalidServiceName',
+    basis: 'inferred',
+    evidence: [providerDocs('subnet')],
+  },
 })
 
 function shapeEndpoints({ resource }: Write<SubnetProperties>): void {
@@ -44,13 +47,14 @@ function checkEndpoints({ cloud, resource }: Write<SubnetProperties>): void {
   for (const { service } of resource.properties.serviceEndpoints ?? []) {
     if (ENDPOINT_SERVICES.some((name) => same(name, service))) continue
     cloud.refuse(
-      unknownEndpoint,
+      rules['subnet-unknown-service-endpoint'],
       `Subnet ${resource.id} has a service endpoint for ${service}, which is not one of ${ENDPOINT_SERVICES.join(', ')}.`,
     )
   }
 }
 
 export const serviceEndpoints: Service = {
+  rules: [rules],
   types: [
     extendType<SubnetProperties>({ type: SUBNET, shape: shapeEndpoints, check: checkEndpoints }),
     defineType<Record<string, unknown>>({

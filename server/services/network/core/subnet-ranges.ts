@@ -2,10 +2,11 @@
 
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment, same } from '../../../arm/ids.ts'
+import { azureDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Resource, Write } from '../../../arm/service.ts'
-import { azureDocs } from '../../../behaviours/evidence.ts'
 import { type Cidr, contains, findOverlap, formatCidr, overlaps, parseAddress, parseCidrs, toHex } from '../cidr.ts'
-import { networkRule } from '../general-rules.ts'
+import { NETWORK } from '../rules.ts'
 import { networkIdOf, occupantsOf, prefixesOf, rangesOf, type Subnet, type SubnetProperties } from '../subnets.ts'
 import { checkPrefixes } from './prefixes.ts'
 
@@ -16,49 +17,42 @@ export interface AddressSpace {
 
 const SUBNETS = 'virtualNetworks/subnets'
 
-const outsideNetwork = networkRule(SUBNETS, {
-  name: 'subnet-outside-vnet',
-  summary: "A subnet's prefix is not inside its network's address space.",
-  code: 'NetcfgSubnetRangeOutsideVnet',
-  evidence: [
-    'https://github.com/Azure/azure-service-operator/issues/4927',
-    'https://github.com/MicrosoftDocs/azure-docs/pull/123869',
-  ],
-})
-
-const overlapping = networkRule(SUBNETS, {
-  name: 'subnets-overlap',
-  summary: "A subnet's prefix overlaps another subnet of the same network.",
-  code: 'NetcfgSubnetRangesOverlap',
-  evidence: [
-    'https://github.com/MicrosoftDocs/azure-docs/pull/123869',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/11525',
-  ],
-  wayOut: 'To move several subnets, free each range in an earlier apply than the one that takes it.',
-})
-
-const prefixInUse = networkRule(SUBNETS, {
-  name: 'subnet-prefix-in-use',
-  summary: "A subnet's prefix is changed while addresses in it are allocated.",
-  code: 'InUsePrefixCannotBeDeleted',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/11211'],
-  wayOut: 'Empty the subnet first, or add a second subnet.',
-})
-
-const noPrefix = networkRule(SUBNETS, {
-  name: 'subnet-without-prefix',
-  summary: 'A subnet has neither an address prefix nor an address pool.',
-  code: 'NoAddressPrefixOrPoolProvided',
-  basis: 'inferred',
-  evidence: ['https://github.com/Azure/aztfexport/issues/65'],
-})
-
-const badSize = networkRule(SUBNETS, {
-  name: 'subnet-size',
-  summary: 'An IPv4 subnet is smaller than /29, or an IPv6 subnet is not a /64.',
-  code: 'NetcfgInvalidSubnet',
-  basis: 'inferred',
-  evidence: [azureDocs('articles/virtual-network/virtual-networks-faq')],
+export const subnetRangeRules = defineRules(NETWORK, SUBNETS, {
+  'subnet-outside-vnet': {
+    summary: "A subnet's prefix is not inside its network's address space.",
+    code: 'NetcfgSubnetRangeOutsideVnet',
+    evidence: [
+      'https://github.com/Azure/azure-service-operator/issues/4927',
+      'https://github.com/MicrosoftDocs/azure-docs/pull/123869',
+    ],
+  },
+  'subnets-overlap': {
+    summary: "A subnet's prefix overlaps another subnet of the same network.",
+    code: 'NetcfgSubnetRangesOverlap',
+    evidence: [
+      'https://github.com/MicrosoftDocs/azure-docs/pull/123869',
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/11525',
+    ],
+    wayOut: 'To move several subnets, free each range in an earlier apply than the one that takes it.',
+  },
+  'subnet-prefix-in-use': {
+    summary: "A subnet's prefix is changed while addresses in it are allocated.",
+    code: 'InUsePrefixCannotBeDeleted',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/11211'],
+    wayOut: 'Empty the subnet first, or add a second subnet.',
+  },
+  'subnet-without-prefix': {
+    summary: 'A subnet has neither an address prefix nor an address pool.',
+    code: 'NoAddressPrefixOrPoolProvided',
+    basis: 'inferred',
+    evidence: ['https://github.com/Azure/aztfexport/issues/65'],
+  },
+  'subnet-size': {
+    summary: 'An IPv4 subnet is smaller than /29, or an IPv6 subnet is not a /64.',
+    code: 'NetcfgInvalidSubnet',
+    basis: 'inferred',
+    evidence: [azureDocs('articles/virtual-network/virtual-networks-faq')],
+  },
 })
 
 /** The nodes above a range in a trie of hexadecimal digits. Ranges can overlap only along one such path. */
@@ -85,7 +79,7 @@ export function subnetsOverlapping(cloud: Cloud, networkId: string, range: Cidr)
 
 /** Whether the request's api-version knows of allocations from IPAM pools, which then show even when there are none. */
 export function showsPools(cloud: Cloud): boolean {
-  return (cloud.request?.apiVersion ?? '') >= '2024-01-01'
+  return cloud.apiVersion.isFrom('2024-01-01')
 }
 
 export function spaceOf(network: Resource<{ addressSpace?: AddressSpace }> | undefined): Cidr[] {
@@ -95,7 +89,7 @@ export function spaceOf(network: Resource<{ addressSpace?: AddressSpace }> | und
 export function checkInsideNetwork(cloud: Cloud, subnet: Subnet, space: readonly Cidr[]): void {
   if (rangesOf(subnet).every((range) => space.some((outer) => contains(outer, range)))) return
   cloud.refuse(
-    outsideNetwork,
+    subnetRangeRules['subnet-outside-vnet'],
     `Subnet '${subnet.name}' is not valid because its IP address range is outside the IP address range of virtual network '${lastSegment(networkIdOf(subnet.id))}'.`,
   )
 }
@@ -116,7 +110,7 @@ function checkDroppedPrefixes(cloud: Cloud, previous: Subnet, ranges: readonly C
   for (const range of rangesOf(previous)) {
     if (isAmong(range, ranges) || !hasAllocations(cloud, previous, range)) continue
     cloud.refuse(
-      prefixInUse,
+      subnetRangeRules['subnet-prefix-in-use'],
       `IpPrefix ${formatCidr(range)} on Subnet ${previous.name} has active allocations and cannot be deleted.`,
     )
   }
@@ -127,10 +121,16 @@ export function checkSubnetRanges({ cloud, resource: subnet, previous, isInline 
   const networkName = lastSegment(networkId)
   const ranges = checkPrefixes(cloud, subnet.id, prefixesOf(subnet))
   if (prefixesOf(subnet).length === 0 && !(subnet.properties.ipamPoolPrefixAllocations as unknown[])?.length) {
-    cloud.refuse(noPrefix, `Address prefix or IPAM pool must be provided for subnet ${subnet.id}.`)
+    cloud.refuse(
+      subnetRangeRules['subnet-without-prefix'],
+      `Address prefix or IPAM pool must be provided for subnet ${subnet.id}.`,
+    )
   }
   if (ranges.some(({ version, length }) => (version === 'IPv4' ? length > 29 : length !== 64))) {
-    cloud.refuse(badSize, `Subnet '${subnet.name}' is not valid in virtual network '${networkName}'.`)
+    cloud.refuse(
+      subnetRangeRules['subnet-size'],
+      `Subnet '${subnet.name}' is not valid in virtual network '${networkName}'.`,
+    )
   }
   // The network checks its inline subnets itself, with its address space parsed once.
   if (!isInline) checkInsideNetwork(cloud, subnet, spaceOf(cloud.get(networkId)))
@@ -140,7 +140,7 @@ export function checkSubnetRanges({ cloud, resource: subnet, previous, isInline 
     !isAmong(range, held) && subnetsOverlapping(cloud, networkId, range).some(({ id }) => !same(id, subnet.id))
   if (findOverlap(ranges) || ranges.some(isTaken)) {
     cloud.refuse(
-      overlapping,
+      subnetRangeRules['subnets-overlap'],
       `Subnet '${subnet.name}' is not valid because its IP address range overlaps with that of an existing subnet in virtual network '${networkName}'.`,
     )
   }

@@ -1,26 +1,27 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Removal, type Service, type Write } from '../../../arm/service.ts'
 import type { SubResource } from '../../relations.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
+import { NETWORK } from '../rules.ts'
 import { occupantsOf, SUBNET, type Subnet, type SubnetProperties } from '../subnets.ts'
-import { checkSubnetRanges, showsPools, subnetRangeKeys } from './subnet-ranges.ts'
+import { checkSubnetRanges, showsPools, subnetRangeKeys, subnetRangeRules } from './subnet-ranges.ts'
 
-const deletedInUse = networkRule('virtualNetworks/subnets', {
-  name: 'subnet-delete-in-use',
-  summary: 'A subnet that holds a resource is deleted, or is left out of a write to its network.',
-  code: 'InUseSubnetCannotBeDeleted',
-  basis: 'recorded',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/688'],
-  wayOut: 'Delete or move what is in the subnet first. Do not mix inline subnets with azurerm_subnet.',
-})
-
-const groupOnGatewaySubnet = networkRule('virtualNetworks/subnets', {
-  name: 'nsg-on-gateway-subnet',
-  summary: 'A network security group is attached to GatewaySubnet.',
-  code: 'NetworkSecurityGroupCannotBeAttachedToGatewaySubnet',
-  evidence: ['https://github.com/Azure-Terraform/terraform-azurerm-virtual-network/issues/18'],
-  wayOut: 'Leave GatewaySubnet out of the associations.',
+const rules = defineRules(NETWORK, 'virtualNetworks/subnets', {
+  'subnet-delete-in-use': {
+    summary: 'A subnet that holds a resource is deleted, or is left out of a write to its network.',
+    code: 'InUseSubnetCannotBeDeleted',
+    basis: 'recorded',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/688'],
+    wayOut: 'Delete or move what is in the subnet first. Do not mix inline subnets with azurerm_subnet.',
+  },
+  'nsg-on-gateway-subnet': {
+    summary: 'A network security group is attached to GatewaySubnet.',
+    code: 'NetworkSecurityGroupCannotBeAttachedToGatewaySubnet',
+    evidence: ['https://github.com/Azure-Terraform/terraform-azurerm-virtual-network/issues/18'],
+    wayOut: 'Leave GatewaySubnet out of the associations.',
+  },
 })
 
 /** The field that lists an occupant, by the end of its type. The first match counts. */
@@ -50,6 +51,7 @@ function presentOccupants({ id, properties }: Subnet, cloud: Cloud): void {
 }
 
 export const subnets: Service = {
+  rules: [subnetRangeRules, rules],
   types: [
     defineType<SubnetProperties>({
       type: SUBNET,
@@ -72,7 +74,7 @@ export const subnets: Service = {
         const groupId = resource.properties.networkSecurityGroup?.id
         if (groupId && same(resource.name, 'GatewaySubnet')) {
           cloud.refuse(
-            groupOnGatewaySubnet,
+            rules['nsg-on-gateway-subnet'],
             `Network security group ${groupId} cannot be attached to the gateway subnet ${resource.id}.`,
           )
         }
@@ -81,7 +83,7 @@ export const subnets: Service = {
         const [occupant] = occupantsOf(cloud, resource.id)
         if (!occupant) return
         cloud.refuse(
-          deletedInUse,
+          rules['subnet-delete-in-use'],
           `Subnet ${resource.name} is in use by ${occupant.source.id} and cannot be deleted. In order to delete the subnet, delete all the resources within the subnet. See aka.ms/deletesubnet.`,
         )
       },

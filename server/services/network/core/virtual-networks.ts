@@ -1,8 +1,10 @@
 import type { Cloud } from '../../../arm/cloud.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import { backReferences } from '../../relations.ts'
 import { findOverlap, formatCidr, parseAddress } from '../cidr.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
+import { NETWORK } from '../rules.ts'
 import { type SubnetProperties, VIRTUAL_NETWORK } from '../subnets.ts'
 import { checkPrefixes } from './prefixes.ts'
 import { type AddressSpace, checkInsideNetwork, showsPools } from './subnet-ranges.ts'
@@ -15,21 +17,18 @@ export interface NetworkProperties {
   [field: string]: unknown
 }
 
-const spacesOverlap = networkRule('virtualNetworks', {
-  name: 'vnet-address-spaces-overlap',
-  summary: "Two prefixes of one network's address space overlap.",
-})
-
-const encryptionIncomplete = networkRule('virtualNetworks', {
-  name: 'vnet-encryption-incomplete',
-  summary: 'Encryption is given without its enforcement policy.',
-  code: 'MustSpecifyBothEncryptionIntentAndEnforcementPolicy',
-  basis: 'recorded',
-})
-
-const badDnsServer = networkRule('virtualNetworks', {
-  name: 'vnet-dns-server-invalid',
-  summary: 'A DNS server of a network is no IP address.',
+const rules = defineRules(NETWORK, 'virtualNetworks', {
+  'vnet-address-spaces-overlap': {
+    summary: "Two prefixes of one network's address space overlap.",
+  },
+  'vnet-encryption-incomplete': {
+    summary: 'Encryption is given without its enforcement policy.',
+    code: 'MustSpecifyBothEncryptionIntentAndEnforcementPolicy',
+    basis: 'recorded',
+  },
+  'vnet-dns-server-invalid': {
+    summary: 'A DNS server of a network is no IP address.',
+  },
 })
 
 /** From this api-version on, a write without `subnets` leaves them alone. */
@@ -39,36 +38,39 @@ function checkNetwork({ cloud, resource: { id, properties } }: Write<NetworkProp
   const space = checkPrefixes(cloud, id, properties.addressSpace?.addressPrefixes ?? [])
   const overlap = findOverlap(space)
   if (overlap) {
-    cloud.refuse(spacesOverlap, `The address prefixes ${overlap.map(formatCidr).join(' and ')} of ${id} overlap.`)
+    cloud.refuse(
+      rules['vnet-address-spaces-overlap'],
+      `The address prefixes ${overlap.map(formatCidr).join(' and ')} of ${id} overlap.`,
+    )
   }
   for (const subnet of cloud.children<SubnetProperties>(id, 'subnets')) checkInsideNetwork(cloud, subnet, space)
   for (const server of properties.dhcpOptions?.dnsServers?.filter((text) => !parseAddress(text)) ?? []) {
-    cloud.refuse(badDnsServer, `DNS server ${server} of ${id} is not a valid IP address.`)
+    cloud.refuse(rules['vnet-dns-server-invalid'], `DNS server ${server} of ${id} is not a valid IP address.`)
   }
   if (properties.encryption?.enabled && !properties.encryption.enforcement) {
     cloud.refuse(
-      encryptionIncomplete,
+      rules['vnet-encryption-incomplete'],
       `Cannot encrypt VirtualNetwork ${id} unless both encryption intent (Enabled true or false) and enforcement policy (AllowUnencrypted or DropUnencrypted) are specified.`,
     )
   }
 }
 
 export const virtualNetworks: Service = {
+  rules: [rules],
   types: [
     defineType<NetworkProperties>({
       type: VIRTUAL_NETWORK,
       inline: { subnets: { keepWhenOmitted: true }, virtualNetworkPeerings: { keepWhenOmitted: true } },
       defaults: { properties: { enableDdosProtection: false, privateEndpointVNetPolicies: 'Disabled' } },
       shape({ cloud, method, resource: { properties } }: Write<NetworkProperties>): void {
-        const apiVersion = cloud.request?.apiVersion ?? KEEPS_SUBNETS_SINCE
-        if (method === 'PUT' && apiVersion < KEEPS_SUBNETS_SINCE) properties.subnets ??= []
+        if (method === 'PUT' && cloud.apiVersion.isBefore(KEEPS_SUBNETS_SINCE)) properties.subnets ??= []
         if (properties.dhcpOptions) properties.dhcpOptions.dnsServers ??= []
         if (properties.encryption?.enabled === false) properties.encryption.enforcement ??= 'AllowUnencrypted'
       },
       check: checkNetwork,
       present({ id, properties }: Resource<NetworkProperties>, cloud: Cloud): void {
         if (properties.addressSpace && showsPools(cloud)) properties.addressSpace.ipamPoolPrefixAllocations ??= []
-        if ((cloud.request?.apiVersion ?? '~') < '2020-11-01') properties.enableVmProtection ??= false
+        if (cloud.apiVersion.isBefore('2020-11-01')) properties.enableVmProtection ??= false
         properties.flowLogs = backReferences(cloud, id, 'Microsoft.Network/networkWatchers/flowLogs')
       },
     }),

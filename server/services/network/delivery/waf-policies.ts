@@ -3,12 +3,14 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { isWithin } from '../../../arm/ids.ts'
 import type { Reference } from '../../../arm/references.ts'
+import { azureDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { azureDocs } from '../../../behaviours/evidence.ts'
 import { fillEachItem } from '../../../common/json.ts'
 import { findRepeat } from '../../../common/repeats.ts'
 import { backReferences } from '../../relations.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
+import { NETWORK } from '../rules.ts'
 import { APPLICATION_GATEWAY } from './gateway/model.ts'
 
 const WAF_POLICY = 'Microsoft.Network/ApplicationGatewayWebApplicationFirewallPolicies'
@@ -21,15 +23,14 @@ interface PolicyProperties {
   [field: string]: unknown
 }
 
-const customRuleInvalid = networkRule('ApplicationGatewayWebApplicationFirewallPolicies', {
-  name: 'waf-custom-rule-repeated',
-  summary: 'Two custom rules have the same name or priority.',
-  evidence: [azureDocs('articles/web-application-firewall/ag/custom-waf-rules-overview')],
-})
-
-const primaryRuleSet = networkRule('ApplicationGatewayWebApplicationFirewallPolicies', {
-  name: 'waf-primary-rule-set',
-  summary: 'A policy does not have exactly one of the OWASP and Microsoft_DefaultRuleSet rule sets.',
+const wafPolicyRules = defineRules(NETWORK, 'ApplicationGatewayWebApplicationFirewallPolicies', {
+  'waf-custom-rule-repeated': {
+    summary: 'Two custom rules have the same name or priority.',
+    evidence: [azureDocs('articles/web-application-firewall/ag/custom-waf-rules-overview')],
+  },
+  'waf-primary-rule-set': {
+    summary: 'A policy does not have exactly one of the OWASP and Microsoft_DefaultRuleSet rule sets.',
+  },
 })
 
 const ITEM_DEFAULTS: Readonly<Record<string, object>> = {
@@ -70,11 +71,18 @@ const policies = defineType<PolicyProperties>({
   check({ cloud, resource: { id, properties } }: Write<PolicyProperties>): void {
     for (const field of ['name', 'priority'] as const) {
       const repeat = findRepeat(properties.customRules ?? [], (rule) => rule[field] || undefined)
-      if (repeat) cloud.refuse(customRuleInvalid, `Two custom rules of ${id} have the same ${field} ${repeat.key}.`)
+      if (repeat)
+        cloud.refuse(
+          wafPolicyRules['waf-custom-rule-repeated'],
+          `Two custom rules of ${id} have the same ${field} ${repeat.key}.`,
+        )
     }
     const sets = properties.managedRules?.managedRuleSets ?? []
     if (sets.filter(({ ruleSetType = '' }) => /^(OWASP|Microsoft_DefaultRuleSet)$/i.test(ruleSetType)).length !== 1) {
-      cloud.refuse(primaryRuleSet, `Firewall policy ${id} must have exactly one valid primary rule set attached.`)
+      cloud.refuse(
+        wafPolicyRules['waf-primary-rule-set'],
+        `Firewall policy ${id} must have exactly one valid primary rule set attached.`,
+      )
     }
   },
   present({ id, properties }: Resource<PolicyProperties>, cloud: Cloud): void {
@@ -85,6 +93,7 @@ const policies = defineType<PolicyProperties>({
 })
 
 export const wafPolicies: Service = {
+  rules: [wafPolicyRules],
   types: [
     policies,
     generalRules({

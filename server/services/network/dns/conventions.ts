@@ -3,12 +3,14 @@ import type { Conventions } from '../../../arm/conventions.ts'
 import { ArmError, type ErrorExtras, errorBody } from '../../../arm/errors.ts'
 import type { ResourceId } from '../../../arm/ids.ts'
 import type { Reference } from '../../../arm/references.ts'
-import { networkRule } from '../general-rules.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { BARE_ETAG, missingParent, plainConventions } from '../plain-conventions.ts'
+import { NETWORK } from '../rules.ts'
 
-const danglingReference = networkRule(['dnsZones/*', 'privateDnsZones/virtualNetworkLinks'], {
-  name: 'dns-dangling-reference',
-  summary: 'An alias record or a virtual network link names a resource that does not exist.',
+export const dnsReferenceRules = defineRules(NETWORK, ['dnsZones/*', 'privateDnsZones/virtualNetworkLinks'], {
+  'dns-dangling-reference': {
+    summary: 'An alias record or a virtual network link names a resource that does not exist.',
+  },
 })
 
 export function preconditionFailed(noun: string, extras: ErrorExtras = {}): Conventions['preconditionFailed'] {
@@ -32,7 +34,7 @@ export const DNS_CONVENTIONS: Partial<Conventions> = {
   topLevelNotFound: missingParent,
   preconditionFailed: preconditionFailed('Zone'),
   missingReference: ({ target }: Reference, cloud: Cloud): void =>
-    cloud.refuse(danglingReference, `The referenced resource '${target}' was not found.`),
+    cloud.refuse(dnsReferenceRules['dns-dangling-reference'], `The referenced resource '${target}' was not found.`),
   etag: BARE_ETAG,
   removedStatus: 200,
   pageSize: 100,

@@ -1,11 +1,13 @@
 import { isIP } from 'node:net'
+import { azureDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, defineType, extendType, type Service, type Write } from '../../../arm/service.ts'
-import { azureDocs } from '../../../behaviours/evidence.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { fillEachItem } from '../../../common/json.ts'
 import { exclusive } from '../exclusive.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
 import { parentIdOf } from '../links.ts'
+import { NETWORK } from '../rules.ts'
 import { VIRTUAL_NETWORK } from '../subnets.ts'
 import { type InNetwork, RESOLVER_CONVENTIONS, resolverPart } from './resolver-conventions.ts'
 
@@ -18,17 +20,17 @@ interface RuleProperties {
   targetDnsServers?: { ipAddress?: string }[]
 }
 
-const ruleInvalid = networkRule('dnsForwardingRulesets/forwardingRules', {
-  name: 'dns-forwarding-rule-invalid',
-  summary:
-    "A rule's domain lacks its final dot or is in another rule of the ruleset, or it has not one to six addresses.",
-  evidence: [azureDocs('includes/dns-limits')],
-  wayOut: 'End domain_name with a dot.',
-})
-
-const linkedTwice = networkRule('dnsForwardingRulesets/virtualNetworkLinks', {
-  name: 'dns-forwarding-network-linked-twice',
-  summary: 'A virtual network gets a second link to a forwarding ruleset.',
+const forwardingRulesetRules = defineRules(NETWORK, 'dnsForwardingRulesets/forwardingRules', {
+  'dns-forwarding-rule-invalid': {
+    summary:
+      "A rule's domain lacks its final dot or is in another rule of the ruleset, or it has not one to six addresses.",
+    evidence: [azureDocs('includes/dns-limits')],
+    wayOut: 'End domain_name with a dot.',
+  },
+  'dns-forwarding-network-linked-twice': {
+    summary: 'A virtual network gets a second link to a forwarding ruleset.',
+    types: 'dnsForwardingRulesets/virtualNetworkLinks',
+  },
 })
 
 const rules = defineType<RuleProperties>({
@@ -39,9 +41,16 @@ const rules = defineType<RuleProperties>({
     fillEachItem(resource.properties, { targetDnsServers: { port: 53 } }),
   check({ cloud, resource }: Write<RuleProperties>): void {
     const { domainName = '', targetDnsServers: servers = [] } = resource.properties
-    if (!domainName.endsWith('.')) cloud.refuse(ruleInvalid, `The domain name '${domainName}' must end with a dot.`)
+    if (!domainName.endsWith('.'))
+      cloud.refuse(
+        forwardingRulesetRules['dns-forwarding-rule-invalid'],
+        `The domain name '${domainName}' must end with a dot.`,
+      )
     if (servers.length === 0 || servers.length > 6 || servers.some(({ ipAddress = '' }) => !isIP(ipAddress))) {
-      cloud.refuse(ruleInvalid, 'A forwarding rule must have one to six target DNS servers, each with an IP address.')
+      cloud.refuse(
+        forwardingRulesetRules['dns-forwarding-rule-invalid'],
+        'A forwarding rule must have one to six target DNS servers, each with an IP address.',
+      )
     }
   },
 })
@@ -55,19 +64,20 @@ function listDnsForwardingRulesets({ cloud, id }: Call): Answer {
 }
 
 export const forwardingRulesets: Service = {
+  rules: [forwardingRulesetRules],
   types: [
     defineType({ type: RULESET, conventions: RESOLVER_CONVENTIONS }),
     rules,
     exclusive<RuleProperties>({
       type: RULE,
-      rule: ruleInvalid,
+      rule: forwardingRulesetRules['dns-forwarding-rule-invalid'],
       claims: (rule) => [`${parentIdOf(rule)}:${rule.properties.domainName}`],
       message: ({ properties }) => `The ruleset already has a rule for the domain name '${properties.domainName}'.`,
     }),
     defineType({ type: LINK }),
     exclusive<InNetwork>({
       type: LINK,
-      rule: linkedTwice,
+      rule: forwardingRulesetRules['dns-forwarding-network-linked-twice'],
       claims: ({ properties }) => [properties.virtualNetwork?.id],
       message: ({ properties }) =>
         `Virtual network ${properties.virtualNetwork?.id} is already linked to a DNS forwarding ruleset.`,

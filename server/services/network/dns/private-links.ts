@@ -1,12 +1,13 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { resourceNotFound } from '../../../arm/errors.ts'
 import { idOf, type ResourceId, same } from '../../../arm/ids.ts'
+import { azureDocs, providerDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, defineType, type Resource, type Write } from '../../../arm/service.ts'
-import { azureDocs, providerDocs } from '../../../behaviours/evidence.ts'
 import { type Answer, answer } from '../../../common/http.ts'
-import { networkRule } from '../general-rules.ts'
 import type { Link } from '../links.ts'
 import { QUOTED_ETAG } from '../plain-conventions.ts'
+import { NETWORK } from '../rules.ts'
 import { preconditionFailed } from './conventions.ts'
 
 export const PRIVATE_DNS_LINK = 'Microsoft.Network/privateDnsZones/virtualNetworkLinks'
@@ -23,42 +24,35 @@ type NetworkLink = Resource<LinkProperties>
 const LINKS = 'privateDnsZones/virtualNetworkLinks'
 const CONFLICT = { status: 409, code: 'Conflict' }
 
-const secondRegistration = networkRule(LINKS, {
-  ...CONFLICT,
-  name: 'private-dns-second-autoregistration',
-  summary: 'A virtual network gets a second link with registration on.',
-  evidence: ['https://github.com/Azure/terraform-azurerm-caf-enterprise-scale/issues/157'],
-  wayOut: 'Set registration_enabled on one link of each network only.',
-})
-
-const sameZoneName = networkRule(LINKS, {
-  name: 'private-dns-same-zone-name-twice',
-  summary: 'A virtual network is linked to two zones of the same name.',
-  basis: 'reported',
-  evidence: [
-    'https://github.com/microsoft-foundry/foundry-samples/pull/214',
-    'https://github.com/MicrosoftDocs/azure-aks-docs/issues/212',
-  ],
-  wayOut: 'Put the records into the zone that is linked already.',
-})
-
-const linkedTwice = networkRule(LINKS, {
-  ...CONFLICT,
-  name: 'private-dns-network-linked-twice',
-  summary: 'A zone gets a second link to the same virtual network.',
-  evidence: ['https://github.com/ansible-collections/azure/issues/813'],
-})
-
-const linkNetwork = networkRule(LINKS, {
-  name: 'private-dns-link-network',
-  summary: 'A link names no virtual network, or another one than it was created with.',
-  evidence: [providerDocs('private_dns_zone_virtual_network_link')],
-})
-
-const linkLimit = networkRule(LINKS, {
-  name: 'private-dns-link-limit',
-  summary: 'A zone gets more than 1,000 links, or more than 100 with registration on.',
-  evidence: [azureDocs('includes/dns-limits')],
+export const privateLinkRules = defineRules(NETWORK, LINKS, {
+  'private-dns-second-autoregistration': {
+    ...CONFLICT,
+    summary: 'A virtual network gets a second link with registration on.',
+    evidence: ['https://github.com/Azure/terraform-azurerm-caf-enterprise-scale/issues/157'],
+    wayOut: 'Set registration_enabled on one link of each network only.',
+  },
+  'private-dns-same-zone-name-twice': {
+    summary: 'A virtual network is linked to two zones of the same name.',
+    basis: 'reported',
+    evidence: [
+      'https://github.com/microsoft-foundry/foundry-samples/pull/214',
+      'https://github.com/MicrosoftDocs/azure-aks-docs/issues/212',
+    ],
+    wayOut: 'Put the records into the zone that is linked already.',
+  },
+  'private-dns-network-linked-twice': {
+    ...CONFLICT,
+    summary: 'A zone gets a second link to the same virtual network.',
+    evidence: ['https://github.com/ansible-collections/azure/issues/813'],
+  },
+  'private-dns-link-network': {
+    summary: 'A link names no virtual network, or another one than it was created with.',
+    evidence: [providerDocs('private_dns_zone_virtual_network_link')],
+  },
+  'private-dns-link-limit': {
+    summary: 'A zone gets more than 1,000 links, or more than 100 with registration on.',
+    evidence: [azureDocs('includes/dns-limits')],
+  },
 })
 
 const zoneOf = ({ id }: NetworkLink): ResourceId => idOf(id).parent as ResourceId
@@ -68,7 +62,7 @@ const namespaceKey = (link: NetworkLink): string => `private-dns-link:${networkO
 const registrationKey = (ownerId: string): string => `private-dns-registration:${ownerId}`
 
 export function countLinks(cloud: Cloud, zoneId: string): { all: number; registering: number } {
-  const all = cloud.core.records.keysHeldBy(zoneId, PRIVATE_DNS_LINK).size
+  const all = cloud.countHeld(zoneId, PRIVATE_DNS_LINK)
   return { all, registering: cloud.count(registrationKey(zoneId)) }
 }
 
@@ -78,30 +72,42 @@ function checkLink({ cloud, resource, previous }: Write<LinkProperties>): void {
   const otherUnder = (key: string): NetworkLink | undefined =>
     cloud.lookup<LinkProperties>(key).find(({ id }) => !same(id, resource.id))
   if (!/\/providers\/Microsoft\.Network\/virtualNetworks\/[^/]+$/i.test(network)) {
-    cloud.refuse(linkNetwork, `The virtual network resource ID '${network}' is invalid.`)
+    cloud.refuse(
+      privateLinkRules['private-dns-link-network'],
+      `The virtual network resource ID '${network}' is invalid.`,
+    )
   }
   if (previous && !same(networkOf(previous), network)) {
-    cloud.refuse(linkNetwork, 'The virtual network of an existing link cannot be changed.')
+    cloud.refuse(
+      privateLinkRules['private-dns-link-network'],
+      'The virtual network of an existing link cannot be changed.',
+    )
   }
   const twin = otherUnder(namespaceKey(resource))
   if (twin && zoneOf(twin).key === zone.key) {
-    cloud.refuse(linkedTwice, `Private zone '${zone.name}' is already linked to the virtual network '${network}'.`)
+    cloud.refuse(
+      privateLinkRules['private-dns-network-linked-twice'],
+      `Private zone '${zone.name}' is already linked to the virtual network '${network}'.`,
+    )
   } else if (twin) {
     cloud.refuse(
-      sameZoneName,
+      privateLinkRules['private-dns-same-zone-name-twice'],
       `A virtual network cannot be linked to multiple zones with overlapping namespaces. You tried to link the virtual network with '${zone.name}' and '${zoneOf(twin).name}' zones.`,
     )
   }
   const registering = resource.properties.registrationEnabled && otherUnder(registrationKey(network))
   if (registering) {
     cloud.refuse(
-      secondRegistration,
+      privateLinkRules['private-dns-second-autoregistration'],
       `A virtual network can only be linked to 1 Private DNS zone(s) with auto-registration enabled; conflicting Private DNS zone is '${zoneOf(registering).id}'.`,
     )
   }
   const counts = countLinks(cloud, zone.id)
   if (counts.all > MAX_LINKS || counts.registering > MAX_REGISTERING_LINKS) {
-    cloud.refuse(linkLimit, `Private zone '${zone.name}' has reached its limit of virtual network links.`)
+    cloud.refuse(
+      privateLinkRules['private-dns-link-limit'],
+      `Private zone '${zone.name}' has reached its limit of virtual network links.`,
+    )
   }
 }
 

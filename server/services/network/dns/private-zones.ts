@@ -1,10 +1,10 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
-import { refuseWhileNested } from '../nested-resources.ts'
-import { DNS_CONVENTIONS, preconditionFailed } from './conventions.ts'
-import { countLinks, MAX_LINKS, MAX_REGISTERING_LINKS, virtualNetworkLinks } from './private-links.ts'
-import { checkZoneName } from './record-rules.ts'
+import { nestedResourceRules, refuseWhileNested } from '../nested-resources.ts'
+import { DNS_CONVENTIONS, dnsReferenceRules, preconditionFailed } from './conventions.ts'
+import { countLinks, MAX_LINKS, MAX_REGISTERING_LINKS, privateLinkRules, virtualNetworkLinks } from './private-links.ts'
+import { checkZoneName, recordRules } from './record-rules.ts'
 import { countRecordSets, listRecordSets, recordSetBehaviour, SOA_TIMERS, type ZoneKind } from './record-sets.ts'
 
 const PRIVATE_ZONE: ZoneKind = {
@@ -68,4 +68,7 @@ const recordSets = Object.keys(PRIVATE_ZONE.fields).map((recordType) =>
   }),
 )
 
-export const privateZones: Service = { types: [zones, virtualNetworkLinks, ...recordSets] }
+export const privateZones: Service = {
+  rules: [dnsReferenceRules, privateLinkRules, recordRules, nestedResourceRules],
+  types: [zones, virtualNetworkLinks, ...recordSets],
+}

@@ -103,7 +103,7 @@ function publicRecordSet(recordType: string): RegisteredBehaviour {
       properties.TTL = valueAt(cloud.get(target), 'properties.dnsConfig.ttl') ?? properties.TTL
     },
     present({ properties }: Resource, cloud: Cloud): void {
-      if ((cloud.request?.apiVersion ?? '') >= '2023-07-01') properties.trafficManagementProfile ??= {}
+      if (cloud.apiVersion.isFrom('2023-07-01')) properties.trafficManagementProfile ??= {}
     },
   })
 }

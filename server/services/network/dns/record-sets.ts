@@ -7,7 +7,7 @@ import type { Call, Removal, Resource, TypeBehaviour, Write } from '../../../arm
 import type { Answer } from '../../../common/http.ts'
 import { isObject, type JsonObject, valueAt } from '../../../common/json.ts'
 import { preconditionFailed } from './conventions.ts'
-import { checkRecordName, checkRecords, cnameAtApex, cnameConflict, zoneOwnedRecord } from './record-rules.ts'
+import { checkRecordName, checkRecords, recordRules } from './record-rules.ts'
 
 export interface ZoneKind {
   readonly type: string
@@ -22,7 +22,7 @@ export function recordsOf({ fields }: ZoneKind, { type, properties }: Resource):
 }
 
 export function countRecordSets(cloud: Cloud, kind: ZoneKind, zoneId: string): number {
-  const count = (recordType: string): number => cloud.core.records.keysHeldBy(zoneId, `${kind.type}/${recordType}`).size
+  const count = (recordType: string): number => cloud.countHeld(zoneId, `${kind.type}/${recordType}`)
   return Object.keys(kind.fields).reduce((sum, recordType) => sum + count(recordType), 0)
 }
 
@@ -34,25 +34,25 @@ export function listRecordSets(kind: ZoneKind, { cloud, request, id }: Call<unkn
     .filter(({ name }) => !suffix || `.${name.toLowerCase()}`.endsWith(`.${suffix}`))
     .map((set) => ({ set, order: `${set.name.toLowerCase()} ${set.type}` }))
     .sort((first, second) => (first.order < second.order ? -1 : 1))
-  return listAnswer(request, sets, ({ set }) => cloud.view(set.id) ?? set, cloud.core.types.get(kind.type).conventions)
+  return listAnswer(request, sets, ({ set }) => cloud.view(set.id) ?? set, cloud.type(kind.type).conventions)
 }
 
 function checkCoexistence(kind: ZoneKind, recordType: string, { cloud, id }: Write): void {
   if (recordType === 'SOA' && id.name !== '@') {
-    cloud.refuse(zoneOwnedRecord, "Record sets of type 'SOA' must have the name '@'.")
+    cloud.refuse(recordRules['dns-zone-owned-record'], "Record sets of type 'SOA' must have the name '@'.")
   }
   const exists = (other: string): boolean =>
     other !== recordType && cloud.get(`${id.parent?.id}/${other}/${id.name}`) !== undefined
   if (recordType === 'CNAME' && id.name === '@') {
-    cloud.refuse(cnameAtApex, "Record sets of type 'CNAME' with name '@' are not allowed.")
+    cloud.refuse(recordRules['dns-cname-at-apex'], "Record sets of type 'CNAME' with name '@' are not allowed.")
   } else if (recordType === 'CNAME' && Object.keys(kind.fields).some(exists)) {
     cloud.refuse(
-      cnameConflict,
+      recordRules['dns-cname-conflict'],
       'The CNAME record could not be created because another record with the same name already exists in this zone.',
     )
   } else if (exists('CNAME')) {
     cloud.refuse(
-      cnameConflict,
+      recordRules['dns-cname-conflict'],
       'The record could not be created because a CNAME record with the same name already exists in this zone.',
     )
   }
@@ -97,7 +97,10 @@ export function recordSetBehaviour(kind: ZoneKind, recordType: string): TypeBeha
     },
     beforeRemove({ cloud, id, cause }: Removal): void {
       if (cause === 'request' && id.name === '@' && (recordType === 'SOA' || recordType === 'NS')) {
-        cloud.refuse(zoneOwnedRecord, `RecordSets of type '${recordType}' with name '@' cannot be deleted.`)
+        cloud.refuse(
+          recordRules['dns-zone-owned-record'],
+          `RecordSets of type '${recordType}' with name '@' cannot be deleted.`,
+        )
       }
     },
   }

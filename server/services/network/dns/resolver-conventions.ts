@@ -3,11 +3,13 @@ import type { Conventions } from '../../../arm/conventions.ts'
 import { ArmError } from '../../../arm/errors.ts'
 import type { ResourceId } from '../../../arm/ids.ts'
 import { type Reference, referencesOf } from '../../../arm/references.ts'
+import { isElsewhere } from '../../../arm/regions.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { extendType, type RegisteredBehaviour, type Write } from '../../../arm/service.ts'
 import { stampSystemData } from '../../system-data.ts'
-import { isElsewhere, networkRule } from '../general-rules.ts'
 import type { Link } from '../links.ts'
 import { plainConventions, QUOTED_ETAG } from '../plain-conventions.ts'
+import { NETWORK } from '../rules.ts'
 
 export const RESOLVER_OVERVIEW = 'https://learn.microsoft.com/azure/dns/dns-private-resolver-overview'
 
@@ -16,11 +18,12 @@ export interface InNetwork {
   virtualNetwork?: Link
 }
 
-const badReference = networkRule(['dnsResolvers*', 'dnsForwardingRulesets*'], {
-  name: 'dns-resolver-reference',
-  summary: 'A resolver, endpoint, ruleset or link names a resource that does not exist, or one in another region.',
-  extras: { async: true },
-  evidence: [RESOLVER_OVERVIEW],
+export const resolverConventionRules = defineRules(NETWORK, ['dnsResolvers*', 'dnsForwardingRulesets*'], {
+  'dns-resolver-reference': {
+    summary: 'A resolver, endpoint, ruleset or link names a resource that does not exist, or one in another region.',
+    extras: { async: true },
+    evidence: [RESOLVER_OVERVIEW],
+  },
 })
 
 export const RESOLVER_CONVENTIONS: Partial<Conventions> = {
@@ -30,7 +33,7 @@ export const RESOLVER_CONVENTIONS: Partial<Conventions> = {
   childNotFound: ({ id }: ResourceId): ArmError =>
     new ArmError(404, 'NotFound', `Resource not found in database. ${id}`),
   missingReference: ({ target }: Reference, cloud: Cloud): void =>
-    cloud.refuse(badReference, `The referenced resource ${target} was not found.`),
+    cloud.refuse(resolverConventionRules['dns-resolver-reference'], `The referenced resource ${target} was not found.`),
 }
 
 /** What resolvers, rulesets and their children share: `systemData`, and references that stay in one region. */
@@ -41,7 +44,10 @@ export function resolverPart(type: string): RegisteredBehaviour {
     check({ cloud, resource }: Write): void {
       for (const { path, target } of referencesOf(resource)) {
         if (!path.endsWith('.id') || !isElsewhere(cloud, resource, target)) continue
-        cloud.refuse(badReference, `The referenced resource ${target} must be in the same region as ${resource.id}.`)
+        cloud.refuse(
+          resolverConventionRules['dns-resolver-reference'],
+          `The referenced resource ${target} must be in the same region as ${resource.id}.`,
+        )
       }
     },
   })

@@ -1,6 +1,7 @@
 import { resourceNotFound } from '../../../arm/errors.ts'
 import { isWithin, same } from '../../../arm/ids.ts'
 import type { Reference } from '../../../arm/references.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import {
   type Call,
   defineType,
@@ -14,10 +15,11 @@ import { type Answer, ok } from '../../../common/http.ts'
 import { textAt } from '../../../common/json.ts'
 import { backReferences } from '../../relations.ts'
 import { exclusive } from '../exclusive.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
 import type { Link } from '../links.ts'
 import { refuseWhileNested } from '../nested-resources.ts'
 import { allocatePrivateAddresses, checkStaticAddress, privateAddressKeys } from '../private-addresses.ts'
+import { NETWORK } from '../rules.ts'
 import {
   delegatedServices,
   networkIdOf,
@@ -26,7 +28,13 @@ import {
   type SubnetProperties,
   VIRTUAL_NETWORK,
 } from '../subnets.ts'
-import { type InNetwork, RESOLVER_CONVENTIONS, RESOLVER_OVERVIEW, resolverPart } from './resolver-conventions.ts'
+import {
+  type InNetwork,
+  RESOLVER_CONVENTIONS,
+  RESOLVER_OVERVIEW,
+  resolverConventionRules,
+  resolverPart,
+} from './resolver-conventions.ts'
 
 const RESOLVER = 'Microsoft.Network/dnsResolvers'
 const INBOUND = `${RESOLVER}/inboundEndpoints`
@@ -42,22 +50,22 @@ interface InboundProperties {
   ipConfigurations: IpConfiguration[]
 }
 
-const secondResolver = networkRule('dnsResolvers', {
-  name: 'dns-resolver-second-in-network',
-  summary: 'A virtual network gets a second resolver.',
-  evidence: [RESOLVER_OVERVIEW],
-})
-
-const subnetUnfit = networkRule('dnsResolvers/*', {
-  name: 'dns-resolver-subnet',
-  summary:
-    "An endpoint's subnet is outside the resolver's network, smaller than /28, delegated to another service, or in use.",
-  evidence: [RESOLVER_OVERVIEW],
-  wayOut: 'Give each endpoint a subnet of its own.',
+const rules = defineRules(NETWORK, 'dnsResolvers', {
+  'dns-resolver-second-in-network': {
+    summary: 'A virtual network gets a second resolver.',
+    evidence: [RESOLVER_OVERVIEW],
+  },
+  'dns-resolver-subnet': {
+    summary:
+      "An endpoint's subnet is outside the resolver's network, smaller than /28, delegated to another service, or in use.",
+    types: 'dnsResolvers/*',
+    evidence: [RESOLVER_OVERVIEW],
+    wayOut: 'Give each endpoint a subnet of its own.',
+  },
 })
 
 function checkSubnet({ cloud, id, resource }: Write<unknown>, subnetId = ''): void {
-  const refuse = (reason: string): void => cloud.refuse(subnetUnfit, `Subnet '${subnetId}' ${reason}.`)
+  const refuse = (reason: string): void => cloud.refuse(rules['dns-resolver-subnet'], `Subnet '${subnetId}' ${reason}.`)
   const networkId = textAt(cloud.get(id.parent?.key), 'properties.virtualNetwork.id')
   if (!same(networkIdOf(subnetId), networkId)) refuse("is not in the DNS resolver's virtual network")
   const subnet = cloud.get<SubnetProperties>(subnetId)
@@ -109,11 +117,12 @@ const outboundEndpoints = defineType<IpConfiguration>({
 })
 
 export const dnsResolvers: Service = {
+  rules: [resolverConventionRules, rules],
   types: [
     resolvers,
     exclusive<InNetwork>({
       type: RESOLVER,
-      rule: secondResolver,
+      rule: rules['dns-resolver-second-in-network'],
       claims: ({ properties }) => [properties.virtualNetwork?.id],
       message: ({ properties }) =>
         `Virtual network ${properties.virtualNetwork?.id} is already used by another DNS resolver.`,

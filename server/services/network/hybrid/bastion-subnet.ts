@@ -1,21 +1,29 @@
 // AzureBastionSubnet takes only a security group whose own rules let Bastion work, whether or not a host is in it.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { extendType, type Removal, type Service, type Write } from '../../../arm/service.ts'
-import { networkRule } from '../general-rules.ts'
 import { parentIdOf } from '../links.ts'
+import { NETWORK } from '../rules.ts'
 import { SUBNET, type Subnet, type SubnetProperties } from '../subnets.ts'
 import { admits, SECURITY_GROUP, type Traffic } from '../traffic.ts'
 
-const missingRules = networkRule(
+const rules = defineRules(
+  NETWORK,
   ['virtualNetworks/subnets', 'networkSecurityGroups', 'networkSecurityGroups/securityRules'],
   {
-    name: 'bastion-nsg-missing-rules',
-    summary: 'The security group of AzureBastionSubnet lacks the rules that Bastion needs. Default rules do not count.',
-    code: 'NetworkSecurityGroupNotCompliantForAzureBastionSubnet',
-    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/80806', 'https://github.com/Azure/GPT-RAG/pull/223'],
-    wayOut:
-      'Allow 443 in from GatewayManager, 22 and 3389 out to VirtualNetwork, and 443 out to AzureCloud. Make the association depend on those rules.',
+    'bastion-nsg-missing-rules': {
+      summary:
+        'The security group of AzureBastionSubnet lacks the rules that Bastion needs. Default rules do not count.',
+      code: 'NetworkSecurityGroupNotCompliantForAzureBastionSubnet',
+      evidence: [
+        'https://github.com/MicrosoftDocs/azure-docs/issues/80806',
+        'https://github.com/Azure/GPT-RAG/pull/223',
+      ],
+      wayOut:
+        'Allow 443 in from GatewayManager, 22 and 3389 out to VirtualNetwork, and 443 out to AzureCloud. Make the association depend on those rules.',
+    },
   },
 )
 
@@ -39,7 +47,7 @@ function checkGroup(cloud: Cloud, groupId: string): void {
   const isOpen = (traffic: Traffic): boolean => admits(cloud, groupId, { ...traffic, ignoresDefaultRules: true })
   if (DEMANDS.every((demand) => demand.some(isOpen))) return
   cloud.refuse(
-    missingRules,
+    rules['bastion-nsg-missing-rules'],
     `Network security group ${cloud.get(groupId)?.name} does not have necessary rules for Azure Bastion Subnet AzureBastionSubnet.`,
   )
 }
@@ -50,6 +58,7 @@ function guardingGroup({ name, properties }: Subnet): string[] {
 }
 
 export const bastionSubnet: Service = {
+  rules: [rules],
   types: [
     extendType<SubnetProperties>({
       type: SUBNET,

@@ -1,18 +1,20 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { providerDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { providerDocs } from '../../../behaviours/evidence.ts'
 import { stableGuid } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { fieldOf, valueAt } from '../../../common/json.ts'
 import { acceptWithEmptyList } from '../actions.ts'
 import { zoneRules } from '../core/zones.ts'
 import { exclusive } from '../exclusive.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
 import type { IpConfigurationProperties } from '../ip-configurations.ts'
 import type { Child } from '../links.ts'
+import { NETWORK } from '../rules.ts'
 import { isBetween, isDowngrade } from '../values.ts'
-import { checkReservedSubnet, checkStandardAddress, IN_OWN_REGION } from './placement.ts'
+import { checkReservedSubnet, checkStandardAddress, IN_OWN_REGION, placementRules } from './placement.ts'
 
 const BASTION = 'Microsoft.Network/bastionHosts'
 const IP_CONFIGURATION = `${BASTION}/bastionHostIpConfigurations`
@@ -37,22 +39,19 @@ interface BastionProperties extends Partial<Record<keyof typeof FEATURES, boolea
 
 const evidence = [providerDocs('bastion_host')]
 
-const featureNeedsSku = networkRule('bastionHosts', {
-  name: 'bastion-feature-needs-sku',
-  summary: 'A Bastion host asks for a feature, or a number of scale units, that its SKU lacks.',
-  evidence,
-})
-
-const downgraded = networkRule('bastionHosts', {
-  name: 'bastion-sku-downgrade',
-  summary: "A Bastion host's SKU is lowered.",
-  evidence,
-  wayOut: 'Replace the host.',
-})
-
-const secondHost = networkRule('bastionHosts', {
-  name: 'bastion-second-in-network',
-  summary: 'A virtual network gets a second Bastion host.',
+const rules = defineRules(NETWORK, 'bastionHosts', {
+  'bastion-feature-needs-sku': {
+    summary: 'A Bastion host asks for a feature, or a number of scale units, that its SKU lacks.',
+    evidence,
+  },
+  'bastion-sku-downgrade': {
+    summary: "A Bastion host's SKU is lowered.",
+    evidence,
+    wayOut: 'Replace the host.',
+  },
+  'bastion-second-in-network': {
+    summary: 'A virtual network gets a second Bastion host.',
+  },
 })
 
 function shapeBastion({ cloud, resource: { sku, location, properties }, previous }: Write<BastionProperties>): void {
@@ -66,14 +65,23 @@ function shapeBastion({ cloud, resource: { sku, location, properties }, previous
 function checkBastion({ cloud, resource: { id, sku, properties }, previous }: Write<BastionProperties>): void {
   for (const [feature, needed] of Object.entries(FEATURES)) {
     if (!properties[feature as keyof typeof FEATURES] || !isDowngrade(SKUS, needed, sku?.name)) continue
-    cloud.refuse(featureNeedsSku, `The property ${feature} of Bastion host ${id} needs the ${needed} SKU.`)
+    cloud.refuse(
+      rules['bastion-feature-needs-sku'],
+      `The property ${feature} of Bastion host ${id} needs the ${needed} SKU.`,
+    )
   }
   const mostUnits = isDowngrade(SKUS, 'Standard', sku?.name) ? 2 : 50
   if (!same(sku?.name, 'Developer') && !isBetween(properties.scaleUnits, 2, mostUnits)) {
-    cloud.refuse(featureNeedsSku, `Bastion host ${id} cannot have ${properties.scaleUnits} scale units in its SKU.`)
+    cloud.refuse(
+      rules['bastion-feature-needs-sku'],
+      `Bastion host ${id} cannot have ${properties.scaleUnits} scale units in its SKU.`,
+    )
   }
   if (isDowngrade(SKUS, previous?.sku?.name, sku?.name)) {
-    cloud.refuse(downgraded, `Bastion host ${id} cannot be downgraded from ${previous?.sku?.name} to ${sku?.name}.`)
+    cloud.refuse(
+      rules['bastion-sku-downgrade'],
+      `Bastion host ${id} cannot be downgraded from ${previous?.sku?.name} to ${sku?.name}.`,
+    )
   }
 }
 
@@ -108,6 +116,7 @@ function setShared(call: Call<BastionProperties>, isShared: boolean): void {
 }
 
 export const bastion: Service = {
+  rules: [rules, placementRules],
   types: [
     defineType<BastionProperties>({
       type: BASTION,
@@ -124,7 +133,10 @@ export const bastion: Service = {
         'POST getShareableLinks': (call: Call<BastionProperties>): Answer => ok(shareableLinks(call)),
         'POST createShareableLinks'(call: Call<BastionProperties>): Answer {
           if (!call.resource.properties.enableShareableLink) {
-            call.cloud.refuse(featureNeedsSku, `Shareable links are not enabled on Bastion host ${call.id.id}.`)
+            call.cloud.refuse(
+              rules['bastion-feature-needs-sku'],
+              `Shareable links are not enabled on Bastion host ${call.id.id}.`,
+            )
           }
           setShared(call, true)
           return call.accepted(shareableLinks(call))
@@ -149,7 +161,7 @@ export const bastion: Service = {
     generalRules({ type: IP_CONFIGURATION, required: ['properties.subnet.id'], sameRegion: IN_OWN_REGION }),
     exclusive<IpConfigurationProperties>({
       type: IP_CONFIGURATION,
-      rule: secondHost,
+      rule: rules['bastion-second-in-network'],
       claims: ({ properties }) => [properties.subnet?.id],
       message: ({ properties }, rival) =>
         `Only one Bastion host is allowed in a virtual network. Subnet ${properties.subnet?.id} is used by ${rival.id}.`,

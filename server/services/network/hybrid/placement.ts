@@ -1,37 +1,37 @@
 // Where firewalls, Bastion hosts, gateways and route servers get their addresses.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment, same } from '../../../arm/ids.ts'
+import { providerDocs, providerFile } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Write } from '../../../arm/service.ts'
-import { providerDocs, providerFile } from '../../../behaviours/evidence.ts'
 import { type Cidr, formatAddress } from '../cidr.ts'
-import { networkRule } from '../general-rules.ts'
 import type { IpConfigurationProperties } from '../ip-configurations.ts'
 import { allocatePublicAddress, type PublicIpProperties } from '../public-addresses.ts'
+import { NETWORK } from '../rules.ts'
 import { rangesOf, type SubnetProperties } from '../subnets.ts'
 
 const TYPES = ['azureFirewalls', 'bastionHosts', 'virtualNetworkGateways', 'virtualHubs/ipConfigurations']
 
-const wrongName = networkRule(TYPES, {
-  name: 'reserved-subnet-wrong-name',
-  summary: 'A firewall, Bastion host, gateway or route server is put in a subnet without the name reserved for it.',
-  evidence: [providerDocs('firewall'), providerDocs('bastion_host'), providerDocs('route_server')],
-})
-
-const tooSmall = networkRule(TYPES, {
-  name: 'reserved-subnet-too-small',
-  summary: 'The subnet of a firewall is smaller than /26, or that of a Bastion host or a route server than /27.',
-  evidence: [
-    'https://github.com/MicrosoftDocs/azure-docs/issues/102557',
-    'https://github.com/mspnp/samples/pull/269',
-    providerFile('internal/services/network/bastion_host_resource_test.go'),
-    providerDocs('route_server'),
-  ],
-})
-
-const needsStandard = networkRule(['azureFirewalls', 'bastionHosts'], {
-  name: 'appliance-needs-standard-public-ip',
-  summary: 'A firewall or Bastion host is given a Basic public IP address.',
-  evidence: [providerDocs('firewall')],
+export const placementRules = defineRules(NETWORK, TYPES, {
+  'reserved-subnet-wrong-name': {
+    summary: 'A firewall, Bastion host, gateway or route server is put in a subnet without the name reserved for it.',
+    evidence: [providerDocs('firewall'), providerDocs('bastion_host'), providerDocs('route_server')],
+  },
+  'reserved-subnet-too-small': {
+    summary: 'The subnet of a firewall is smaller than /26, or that of a Bastion host or a route server than /27.',
+    evidence: [
+      'https://github.com/MicrosoftDocs/azure-docs/issues/102557',
+      'https://github.com/mspnp/samples/pull/269',
+      providerFile('internal/services/network/bastion_host_resource_test.go'),
+      providerDocs('route_server'),
+    ],
+  },
+  'appliance-needs-standard-public-ip': {
+    summary: 'A firewall or Bastion host is given a Basic public IP address.',
+    types: ['azureFirewalls', 'bastionHosts'],
+    evidence: [providerDocs('firewall')],
+  },
 })
 
 export const IN_OWN_REGION = ['properties.subnet.id', 'properties.publicIPAddress.id']
@@ -54,11 +54,14 @@ export function checkReservedSubnet(
 ): void {
   if (!subnetId) return
   if (!same(lastSegment(subnetId), name)) {
-    cloud.refuse(wrongName, `${resource.id} can only be placed in a subnet named ${name}, which ${subnetId} is not.`)
+    cloud.refuse(
+      placementRules['reserved-subnet-wrong-name'],
+      `${resource.id} can only be placed in a subnet named ${name}, which ${subnetId} is not.`,
+    )
   }
   if ((ipv4RangeOf(cloud, subnetId)?.length ?? 0) > longestPrefix) {
     cloud.refuse(
-      tooSmall,
+      placementRules['reserved-subnet-too-small'],
       `Subnet ${subnetId} is too small. The prefix must be smaller than or equal to ${longestPrefix}.`,
     )
   }
@@ -71,7 +74,7 @@ export function checkStandardAddress(
   const address = cloud.get<PublicIpProperties>(publicIPAddress?.id)
   if (!same(address?.sku?.name, 'Basic')) return
   cloud.refuse(
-    needsStandard,
+    placementRules['appliance-needs-standard-public-ip'],
     `Public IP address ${address?.id} of ${resource.id} must be Static and have the Standard SKU.`,
   )
 }

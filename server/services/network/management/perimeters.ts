@@ -1,11 +1,14 @@
 // Network security perimeters, with their profiles, access rules and associations.
+
 import { same } from '../../../arm/ids.ts'
+import { providerDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Removal, type Service, type Write } from '../../../arm/service.ts'
-import { providerDocs } from '../../../behaviours/evidence.ts'
 import { checkPrefixes } from '../core/prefixes.ts'
 import { exclusive } from '../exclusive.ts'
-import { generalRules, networkRule } from '../general-rules.ts'
+import { generalRules } from '../general-rules.ts'
 import { type Link, parentIdOf } from '../links.ts'
+import { NETWORK } from '../rules.ts'
 import { AS_SPECIFIED, IMMEDIATE } from './conventions.ts'
 
 export const PERIMETER = 'Microsoft.Network/networkSecurityPerimeters'
@@ -24,23 +27,26 @@ interface AccessRuleProperties {
   fullyQualifiedDomainNames: string[]
 }
 
-const wrongDirection = networkRule('networkSecurityPerimeters/profiles/accessRules', {
-  name: 'perimeter-rule-wrong-direction',
-  summary: 'An inbound access rule lists domain names, or an outbound one lists prefixes or subscriptions.',
-  evidence: [providerDocs('network_security_perimeter_access_rule')],
-})
-
-const secondPerimeter = networkRule('networkSecurityPerimeters/resourceAssociations', {
-  name: 'perimeter-resource-already-associated',
-  summary: 'A resource is associated with a perimeter twice, or with two perimeters.',
-  evidence: [providerDocs('network_security_perimeter_association')],
+const rules = defineRules(NETWORK, 'networkSecurityPerimeters/profiles/accessRules', {
+  'perimeter-rule-wrong-direction': {
+    summary: 'An inbound access rule lists domain names, or an outbound one lists prefixes or subscriptions.',
+    evidence: [providerDocs('network_security_perimeter_access_rule')],
+  },
+  'perimeter-resource-already-associated': {
+    summary: 'A resource is associated with a perimeter twice, or with two perimeters.',
+    types: 'networkSecurityPerimeters/resourceAssociations',
+    evidence: [providerDocs('network_security_perimeter_association')],
+  },
 })
 
 function checkAccessRule({ cloud, resource: { id, properties } }: Write<AccessRuleProperties>): void {
   const { direction, addressPrefixes, subscriptions, fullyQualifiedDomainNames } = properties
   const misplaced = same(direction, 'Outbound') ? [...addressPrefixes, ...subscriptions] : fullyQualifiedDomainNames
   if (misplaced.length > 0) {
-    cloud.refuse(wrongDirection, `Access rule ${id} has a property that ${direction} rules do not support.`)
+    cloud.refuse(
+      rules['perimeter-rule-wrong-direction'],
+      `Access rule ${id} has a property that ${direction} rules do not support.`,
+    )
   }
   checkPrefixes(cloud, id, addressPrefixes)
 }
@@ -52,6 +58,7 @@ function countRuleChange({ cloud, resource }: Write<AccessRuleProperties> | Remo
 }
 
 export const perimeters: Service = {
+  rules: [rules],
   types: [
     defineType<PerimeterProperties>({
       type: PERIMETER,
@@ -92,7 +99,7 @@ export const perimeters: Service = {
     generalRules({ type: ASSOCIATION, required: ['properties.privateLinkResource.id', 'properties.profile.id'] }),
     exclusive<{ privateLinkResource?: Link }>({
       type: ASSOCIATION,
-      rule: secondPerimeter,
+      rule: rules['perimeter-resource-already-associated'],
       claims: ({ properties }) => [properties.privateLinkResource?.id],
       message: ({ properties }, rival) =>
         `${properties.privateLinkResource?.id} is already associated with a perimeter by ${rival.id}.`,

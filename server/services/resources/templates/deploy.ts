@@ -51,7 +51,7 @@ async function carryOut(
   depth: number,
 ): Promise<ArmError | undefined> {
   const { cloud, id } = deployment.scope.context
-  const { operations } = cloud.core
+  const { operations } = cloud
   const startedAt = cloud.clock.now()
   const isWanted = (): boolean => operations.get(operationId)?.isFinished === false
   const run = new DeploymentRun(deployment, {
@@ -100,7 +100,7 @@ export function startDeployment(deployment: ValidDeployment, depth = 0): Started
       durationMs: Number.POSITIVE_INFINITY,
       sendsRetryAfter: true,
     }
-    return { plan: started, operationId: cloud.core.operations.start(started) }
+    return { plan: started, operationId: cloud.operations.start(started) }
   })
   return { plan, operationId, ended: carryOut(deployment, operationId, depth).catch(stoppedBeforeEnd) }
 }
@@ -112,7 +112,7 @@ function stoppedBeforeEnd(error: unknown): ArmError {
 
 /** After a restart. Steps are PUTs, so taking a deployment from its beginning is safe. */
 export function resumeDeployments(cloud: Cloud): void {
-  const { operations } = cloud.core
+  const { operations } = cloud
   for (const { id: operationId, resourceId, endsAt } of operations.unfinished()) {
     if (!resourceId || endsAt !== undefined || !same(idOf(resourceId).type, DEPLOYMENT)) continue
     const { source, isNested } = cloud.hidden<DeploymentSecrets>(resourceId)

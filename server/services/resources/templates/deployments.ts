@@ -5,8 +5,8 @@ import { requireResource } from '../../../arm/existence.ts'
 import { idOf, type ResourceId } from '../../../arm/ids.ts'
 import { listAnswer } from '../../../arm/lists.ts'
 import { pollingHeaders } from '../../../arm/polling.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, defineType, type RouteCall, type Service } from '../../../arm/service.ts'
-import { defineRule } from '../../../behaviours/rules.ts'
 import { type Answer, answer, ok } from '../../../common/http.ts'
 import { type DeploymentSecrets, prepareDeployment, resumeDeployments, startDeployment } from './deploy.ts'
 import { describeDeployment } from './description.ts'
@@ -16,20 +16,20 @@ import { DEPLOYMENT } from './steps.ts'
 /** Unless a scenario slows one of its steps, a deployment has ended by the time it is answered. */
 const ANSWER_WITHIN_MS = 2000
 
-const stillActive = defineRule({
-  name: 'deployment-active',
-  summary: 'A deployment is replaced or deleted while it is still running.',
-  types: [DEPLOYMENT],
-  status: 409,
-  code: 'DeploymentActive',
-  basis: 'reported',
-  evidence: ['https://github.com/microsoft/mwt-ds/issues/29'],
+const rules = defineRules({}, DEPLOYMENT, {
+  'deployment-active': {
+    summary: 'A deployment is replaced or deleted while it is still running.',
+    status: 409,
+    code: 'DeploymentActive',
+    basis: 'reported',
+    evidence: ['https://github.com/microsoft/mwt-ds/issues/29'],
+  },
 })
 
 function refuseWhileActive(cloud: Cloud, id: ResourceId): void {
-  if (!cloud.core.operations.unfinishedOn(id.id)) return
+  if (!cloud.operations.unfinishedOn(id.id)) return
   cloud.refuse(
-    stillActive,
+    rules['deployment-active'],
     `Unable to edit or replace deployment '${id.name}': the previous deployment is still active.`,
   )
 }
@@ -40,7 +40,7 @@ async function create({ cloud, request, id }: Call): Promise<Answer> {
   const status = cloud.get(id.id) ? 200 : 201
   const { plan, operationId, ended } = startDeployment(deployment)
   const accepted = { ...plan.resource, properties: { ...plan.resource?.properties, provisioningState: 'Accepted' } }
-  cloud.asyncRefusal = await Promise.race([ended, delay(ANSWER_WITHIN_MS, undefined, { ref: false })])
+  cloud.noteLaterFailure(await Promise.race([ended, delay(ANSWER_WITHIN_MS, undefined, { ref: false })]))
   return answer(status, accepted, pollingHeaders(request, plan, operationId))
 }
 
@@ -54,14 +54,14 @@ async function validate({ cloud, request }: RouteCall): Promise<Answer> {
 }
 
 function cancel({ cloud, id }: Call): Answer {
-  const running = cloud.core.operations.unfinishedOn(id.id)
+  const running = cloud.operations.unfinishedOn(id.id)
   if (!running)
     throw new ArmError(
       409,
       'DeploymentCannotBeCancelled',
       `The deployment '${id.name}' cannot be cancelled, since it has ended.`,
     )
-  cloud.core.operations.finish(running.id, new ArmError(409, 'Canceled', `The deployment '${id.name}' was canceled.`))
+  cloud.operations.finish(running.id, new ArmError(409, 'Canceled', `The deployment '${id.name}' was canceled.`))
   cloud.update(id.id, ({ properties }) => {
     properties.provisioningState = 'Canceled'
   })
@@ -82,6 +82,7 @@ const SCOPES = [
 ]
 
 export const deployments: Service = {
+  rules: [rules],
   types: [
     defineType({
       type: DEPLOYMENT,

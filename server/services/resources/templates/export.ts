@@ -8,11 +8,11 @@ import { escaped } from './bodies.ts'
 
 function exportGroup({ cloud, request, id }: Call): Answer {
   const wanted = new Set([request.json().resources ?? '*'].flat().map((one) => String(one).toLowerCase()))
-  const resources = cloud.core.records
-    .heldBy(id.id)
-    .filter(({ resource }) => isTracked(resource) && (wanted.has('*') || wanted.has(resource.id.toLowerCase())))
-    .map(({ resource }) => {
-      const type = cloud.core.types.get(idOf(resource.id).type)
+  const resources = cloud
+    .held(id.id)
+    .filter((resource) => isTracked(resource) && (wanted.has('*') || wanted.has(resource.id.toLowerCase())))
+    .map((resource) => {
+      const type = cloud.type(idOf(resource.id).type)
       const { id: _, etag: __, ...body } = conform(cloud.view(resource.id) as JsonObject, type, resource.name, 'PUT')
       return escaped({ ...body, type: type.name, apiVersion: type.apiVersion, name: resource.name })
     })

@@ -23,7 +23,7 @@ function errorOf(status: number, body: unknown): ArmError {
 async function send(cloud: Cloud, method: string, url: string, body?: object): Promise<Answer> {
   const headers = { authorization: cloud.request?.header('authorization') }
   for (let attempt = 1; ; attempt++) {
-    const answer = await cloud.core.send(method, url.replace(/^https:\/\/[^/]+/, ''), body, headers)
+    const answer = await cloud.send(method, url.replace(/^https:\/\/[^/]+/, ''), body, headers)
     if (answer.status < 400) return answer
     if (answer.status !== 429 || attempt === MAX_ATTEMPTS) throw errorOf(answer.status, answer.body)
     await cloud.clock.sleep(Number(answer.headers['retry-after'] ?? 1) * 1000)

@@ -130,15 +130,14 @@ export class DeploymentRun {
     const { group, key } = scope.context.id
     const listed = [...steps.all.filter(isKept).map(({ id }) => id), ...this.deployedIds()]
     const kept = new Set(listed.flatMap((id) => lineageOf(parseId(id)).map((holder) => holder.key)))
-    let unlisted = this.cloud.core.records
-      .heldBy(group?.key ?? key)
-      .map(({ resource }) => resource)
+    let unlisted = this.cloud
+      .held(group?.key ?? key)
       .filter((resource) => isTracked(resource) && !kept.has(resource.id.toLowerCase()))
       .filter(({ id }) => !this.cloud.view(id)?.managedBy)
     for (;;) {
       const errors: ArmError[] = []
       for (const { id } of unlisted) {
-        const version = this.cloud.core.types.get(idOf(id).type).apiVersion
+        const version = this.cloud.type(idOf(id).type).apiVersion
         await sendAndWait(this.cloud, 'DELETE', urlOf(id, version)).catch((error: ArmError) => errors.push(error))
       }
       const left = unlisted.filter(({ id }) => this.cloud.get(id))

@@ -19,7 +19,7 @@ async function linked(
   const { uri, id, queryString, relativePath } = section(properties, field)
   if (relativePath) throw notImplemented(`${field}.relativePath`)
   if (typeof uri === 'string')
-    return parseLenientJson(await cloud.core.fetchLink(queryString ? `${uri}?${asText(queryString)}` : uri))
+    return parseLenientJson(await cloud.fetchLink(queryString ? `${uri}?${asText(queryString)}` : uri))
   if (typeof id !== 'string') return undefined
   const spec = cloud.get(id)?.properties
   if (!spec) throw new ArmError(400, 'InvalidTemplateSpec', `The template spec '${id}' could not be found.`)

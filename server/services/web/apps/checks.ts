@@ -3,23 +3,11 @@ import { parseId, same } from '../../../arm/ids.ts'
 import { extendType, type Service, type Write } from '../../../arm/service.ts'
 import { valueAt } from '../../../common/json.ts'
 import { parseCidr } from '../../network/cidr.ts'
-import { PLAN, refuseMissing, SLOT } from '../conventions.ts'
+import { conventionRules, PLAN, SLOT } from '../conventions.ts'
 import { invalidValue } from '../errors.ts'
 import { type Plan, type PlanProperties, sitesOn, sizeOf } from '../plans.ts'
 import { type App, type AppProperties, fullName, hiddenOf, planOf, productionOf, tierOf } from './model.ts'
-import {
-  refuse64Bit,
-  refuseAddress,
-  refuseAlwaysOn,
-  refuseFlex,
-  refuseMove,
-  refuseName,
-  refuseOtherRegion,
-  refuseSettingName,
-  refuseSlot,
-  refuseStack,
-  refuseTakenName,
-} from './rules.ts'
+import { appRules } from './rules.ts'
 import { RULE_LISTS } from './site-config.ts'
 
 export function isHostLabel(name: string): boolean {
@@ -31,42 +19,47 @@ function checkFitsTier(cloud: Cloud, app: App): void {
   const tier = tierOf(cloud, app)
   if (!tier) return
   const { alwaysOn, use32BitWorkerProcess } = app.properties.siteConfig
-  if (alwaysOn && tier.computeMode !== 'Dedicated') refuseAlwaysOn(cloud)
-  if (!use32BitWorkerProcess && tier.computeMode === 'Shared') refuse64Bit(cloud, app.name)
+  if (alwaysOn && tier.computeMode !== 'Dedicated') cloud.refuse(appRules['web-always-on-free-plan'])
+  if (!use32BitWorkerProcess && tier.computeMode === 'Shared')
+    cloud.refuse(appRules['web-64-bit-on-free-plan'], [app.name])
   if (app.type === SLOT && cloud.children(productionOf(cloud, app).id, 'slots').length > tier.slots) {
-    refuseSlot(cloud, tier.tier)
+    cloud.refuse(appRules['web-slot-limit'], [tier.tier])
   }
 }
 
 function checkName({ cloud, id, resource }: Write<AppProperties>): void {
   const host = resource.properties.defaultHostName
   const isReserved = id.isChild && same(id.name, 'production')
-  if (!isHostLabel(id.name) || id.name.length > 60 || isReserved) refuseName(cloud, host)
+  if (!isHostLabel(id.name) || id.name.length > 60 || isReserved) cloud.refuse(appRules['web-name-invalid'], [host])
   // A gateway's listener may carry an app's name too.
   const apps = cloud.lookup(`host:${host}`).filter(({ type }) => /^Microsoft\.Web\//i.test(type))
-  if (apps.length > 1) refuseTakenName(cloud, fullName(resource, '-'))
+  if (apps.length > 1) cloud.refuse(appRules['web-name-taken'], [fullName(resource, '-')])
 }
 
 function checkPlan({ cloud, resource, previous, hidden }: Write<AppProperties>, plan: Plan): void {
   const { properties } = resource
-  if (plan.location !== resource.location) refuseOtherRegion(cloud, 'serverFarm', plan.name)
+  if (plan.location !== resource.location) cloud.refuse(appRules['web-plan-in-other-region'], ['serverFarm', plan.name])
   if (previous && planOf(cloud, previous) && !same(previous.properties.webSpace, properties.webSpace)) {
-    refuseMove(cloud, resource.name, plan.name)
+    cloud.refuse(appRules['web-move-across-webspaces'], [resource.name, plan.name])
   }
-  if (properties.siteConfig.linuxFxVersion && !properties.reserved) refuseStack(cloud, 'LinuxFxVersion')
+  if (properties.siteConfig.linuxFxVersion && !properties.reserved)
+    cloud.refuse(appRules['web-stack-for-other-os'], ['LinuxFxVersion'])
   if (plan.sku?.tier !== 'FlexConsumption' || resource.type === SLOT) return
   if (!properties.functionAppConfig) {
     const reason =
       'The FunctionAppConfig section was not specified in the request, which is required for Flex Consumption sites.'
-    refuseFlex(cloud, 'Site.FunctionAppConfig', reason)
+    cloud.refuse(appRules['web-flex-consumption-shape'], ['Site.FunctionAppConfig', reason])
   }
   if (valueAt(hidden, 'appsettings.FUNCTIONS_WORKER_RUNTIME')) {
     const setting =
       'The following app setting (Site.SiteConfig.AppSettings.FUNCTIONS_WORKER_RUNTIME) for Flex Consumption sites'
-    refuseFlex(cloud, setting, 'Please remove or rename it before retrying.')
+    cloud.refuse(appRules['web-flex-consumption-shape'], [setting, 'Please remove or rename it before retrying.'])
   }
   if (sitesOn(cloud, plan.id).length > 1) {
-    refuseFlex(cloud, 'ServerFarmId', 'There can only be one site per Flex Consumption serverfarm.')
+    cloud.refuse(appRules['web-flex-consumption-shape'], [
+      'ServerFarmId',
+      'There can only be one site per Flex Consumption serverfarm.',
+    ])
   }
 }
 
@@ -74,11 +67,14 @@ function checkSettings({ cloud, resource }: Write<AppProperties>): void {
   for (const { ipAddress, subnetMask, tag } of RULE_LISTS.flatMap((list) => resource.properties.siteConfig[list])) {
     if (!ipAddress || subnetMask || same(tag, 'ServiceTag')) continue
     if (!ipAddress.split(',').every((range) => parseCidr(range.trim()))) {
-      refuseAddress(cloud, 'IpSecurityRestriction.IpAddress', 'It must be in CIDR format.')
+      cloud.refuse(appRules['web-access-rule-not-cidr'], [
+        'IpSecurityRestriction.IpAddress',
+        'It must be in CIDR format.',
+      ])
     }
   }
   const withColon = Object.keys(hiddenOf(cloud, resource).appsettings ?? {}).find((name) => name.includes(':'))
-  if (withColon && resource.properties.reserved) refuseSettingName(cloud, withColon)
+  if (withColon && resource.properties.reserved) cloud.refuse(appRules['web-linux-setting-name'], [withColon])
 }
 
 export function checkApp(write: Write<AppProperties>): void {
@@ -88,13 +84,15 @@ export function checkApp(write: Write<AppProperties>): void {
   if (serverFarmId && !same(planId?.type, PLAN)) throw invalidValue('ServerFarmId')
   const plan = planOf(cloud, resource)
   if (plan) checkPlan(write, plan)
-  else if (planId && cloud.knows(planId.id)) refuseMissing(cloud, 'serverFarm', planId.name)
+  else if (planId && cloud.knows(planId.id))
+    cloud.refuse(conventionRules['web-dangling-reference'], ['serverFarm', planId.name])
   if (!previous) checkName(write)
   checkFitsTier(cloud, resource)
   checkSettings(write)
 }
 
 export const planScaling: Service = {
+  rules: [appRules],
   types: [
     extendType<PlanProperties>({
       type: PLAN,

@@ -1,25 +1,30 @@
 // The functions of a function app. No code runs.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { idOf, same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import { type Answer, answer } from '../../../common/http.ts'
 import { isObject, itemsAt, type JsonObject, textAt } from '../../../common/json.ts'
-import { defineRefusal } from '../errors.ts'
+import { WEB_RULES } from '../errors.ts'
 import { presentLocation } from '../views.ts'
 import { APP_TYPES, type App, type AppProperties, appOf, fullName, isFunctionApp } from './model.ts'
 
-const refuseWithoutHost = defineRefusal({
-  name: 'web-not-a-function-app',
-  summary: 'Functions or host keys are asked of an app that is not a function app.',
-  types: APP_TYPES.flatMap((type) => [`${type}/functions`, `${type}/host`]),
-  status: 400,
-  template: 'Site {0} is not a function app.',
-  basis: 'inferred',
-  evidence: [],
-})
+const rules = defineRules(
+  WEB_RULES,
+  APP_TYPES.flatMap((type) => [`${type}/functions`, `${type}/host`]),
+  {
+    'web-not-a-function-app': {
+      summary: 'Functions or host keys are asked of an app that is not a function app.',
+      template: 'Site {0} is not a function app.',
+      basis: 'inferred',
+      evidence: [],
+    },
+  },
+)
 
 export function requireHost(cloud: Cloud, app: App): void {
-  if (!isFunctionApp(app)) refuseWithoutHost(cloud, app.name)
+  if (!isFunctionApp(app)) cloud.refuse(rules['web-not-a-function-app'], [app.name])
 }
 
 export function bindingOf({ properties }: Resource, type: string): JsonObject | undefined {
@@ -48,6 +53,7 @@ function presentFunction(view: Resource, cloud: Cloud): void {
 }
 
 export const functions: Service = {
+  rules: [rules],
   types: APP_TYPES.flatMap((type) => [
     extendType<AppProperties>({
       type,

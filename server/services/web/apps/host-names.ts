@@ -2,15 +2,16 @@
 
 import type { Cloud } from '../../../arm/cloud.ts'
 import { idOf, type ResourceId, same } from '../../../arm/ids.ts'
+import { azureDocs } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, extendType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { azureDocs } from '../../../behaviours/evidence.ts'
 import { findRecordSet } from '../../network/dns/find-record-set.ts'
 import { platformAddress } from '../../network/public-addresses.ts'
 import { type CertificateProperties, certificatesFor, covers } from '../certificates/certificates.ts'
-import { defineRefusal, invalidValue } from '../errors.ts'
+import { invalidValue, WEB_RULES } from '../errors.ts'
 import { presentLocation } from '../views.ts'
 import { APP_TYPES, type App, type AppProperties, appOf, fullName, planOf, scmHostOf, tierOf } from './model.ts'
-import { refuseFeature } from './networking.ts'
+import { networkingRules } from './networking.ts'
 import { verificationId } from './present.ts'
 
 interface BindingProperties {
@@ -22,72 +23,68 @@ interface BindingProperties {
 
 const ON_BINDINGS = { types: APP_TYPES.map((type) => `${type}/hostNameBindings`), basis: 'reported' } as const
 
-const refuseUnverified = defineRefusal({
-  ...ON_BINDINGS,
-  name: 'web-hostname-unverified',
-  summary: "A custom domain's DNS zone has no TXT record that proves its ownership.",
-  status: 400,
-  extendedCode: '04006',
-  template: 'A TXT record pointing from asuid.{0} to {1} was not found.',
-  evidence: [
-    'https://github.com/rcl-letsencrypt-auto-ssl/Lets-Encrypt-Auto/issues/25',
-    'https://github.com/pulumi/pulumi-azure/issues/752',
-  ],
-  wayOut: "Add the asuid record with the app's custom_domain_verification_id, and make the binding depend on it.",
-})
-
-const refuseTakenHost = defineRefusal({
-  ...ON_BINDINGS,
-  name: 'web-hostname-taken',
-  summary: 'A host name is bound to two apps of one scale unit.',
-  status: 409,
-  template: 'The host name {0} is already assigned to another Azure website: {1}.',
-  basis: 'inferred',
-  evidence: [azureDocs('articles/app-service/manage-custom-dns-migrate-domain')],
-})
-
-const refuseUnknownCertificate = defineRefusal({
-  ...ON_BINDINGS,
-  name: 'web-certificate-not-found',
-  summary: "A binding names a thumbprint that no certificate in the app's region has.",
-  status: 404,
-  template: 'Certificate {0} was not found.',
-  basis: 'inferred',
-  evidence: ['https://github.com/pulumi/pulumi-azure/issues/832'],
-})
-
-const refuseOtherCertificate = defineRefusal({
-  ...ON_BINDINGS,
-  name: 'web-certificate-for-other-host',
-  summary: 'A binding names a certificate that does not cover its host name.',
-  status: 409,
-  extendedCode: '04030',
-  template: "The certificate with thumbprint '{0}' does not match the hostname '{1}'.",
-  evidence: ['https://github.com/Azure/azure-powershell/issues/12843'],
+const rules = defineRules(WEB_RULES, [], {
+  'web-hostname-unverified': {
+    ...ON_BINDINGS,
+    summary: "A custom domain's DNS zone has no TXT record that proves its ownership.",
+    status: 400,
+    extendedCode: '04006',
+    template: 'A TXT record pointing from asuid.{0} to {1} was not found.',
+    evidence: [
+      'https://github.com/rcl-letsencrypt-auto-ssl/Lets-Encrypt-Auto/issues/25',
+      'https://github.com/pulumi/pulumi-azure/issues/752',
+    ],
+    wayOut: "Add the asuid record with the app's custom_domain_verification_id, and make the binding depend on it.",
+  },
+  'web-hostname-taken': {
+    ...ON_BINDINGS,
+    summary: 'A host name is bound to two apps of one scale unit.',
+    status: 409,
+    template: 'The host name {0} is already assigned to another Azure website: {1}.',
+    basis: 'inferred',
+    evidence: [azureDocs('articles/app-service/manage-custom-dns-migrate-domain')],
+  },
+  'web-certificate-not-found': {
+    ...ON_BINDINGS,
+    summary: "A binding names a thumbprint that no certificate in the app's region has.",
+    status: 404,
+    template: 'Certificate {0} was not found.',
+    basis: 'inferred',
+    evidence: ['https://github.com/pulumi/pulumi-azure/issues/832'],
+  },
+  'web-certificate-for-other-host': {
+    ...ON_BINDINGS,
+    summary: 'A binding names a certificate that does not cover its host name.',
+    status: 409,
+    extendedCode: '04030',
+    template: "The certificate with thumbprint '{0}' does not match the hostname '{1}'.",
+    evidence: ['https://github.com/Azure/azure-powershell/issues/12843'],
+  },
 })
 
 function checkNewHost(cloud: Cloud, app: App, host: string): void {
   if (!/^(\*\.)?([\p{L}\p{N}_-]{1,63}\.)+[\p{L}\p{N}-]{1,63}$/u.test(host)) throw invalidValue('HostName')
   const tier = tierOf(cloud, app)?.tier
-  if (tier === 'Free') refuseFeature(cloud, tier, 'custom domains')
+  if (tier === 'Free') cloud.refuse(networkingRules['web-feature-not-in-tier'], [tier, 'custom domains'])
   const holders = cloud.lookup<Partial<AppProperties>>(`host:${host}`)
   const rival = holders.find(({ id, properties }) => id !== app.id && properties.webSpace === app.properties.webSpace)
-  if (rival) refuseTakenHost(cloud, host, rival.name)
+  if (rival) cloud.refuse(rules['web-hostname-taken'], [host, rival.name])
   const domain = host.replace(/^\*\./, '')
   const proof = findRecordSet(cloud, `asuid.${domain}`, 'TXT')
   if (!proof) cloud.assume(`TXT record asuid.${domain}`)
   else if (!proof.values.some((value) => same(value, verificationId(app)))) {
-    refuseUnverified(cloud, domain, verificationId(app).toLowerCase())
+    cloud.refuse(rules['web-hostname-unverified'], [domain, verificationId(app).toLowerCase()])
   }
 }
 
 function checkCertificate(cloud: Cloud, app: App, host: string, thumbprint: string): void {
   const tier = tierOf(cloud, app)
-  if (tier?.computeMode === 'Shared') refuseFeature(cloud, tier.tier, 'TLS bindings')
+  if (tier?.computeMode === 'Shared')
+    cloud.refuse(networkingRules['web-feature-not-in-tier'], [tier.tier, 'TLS bindings'])
   const [certificate]: Resource<CertificateProperties>[] = certificatesFor(cloud, app, thumbprint)
   if (certificate) {
-    if (!covers(certificate, host)) refuseOtherCertificate(cloud, thumbprint, host)
-  } else if (planOf(cloud, app)) refuseUnknownCertificate(cloud, thumbprint)
+    if (!covers(certificate, host)) cloud.refuse(rules['web-certificate-for-other-host'], [thumbprint, host])
+  } else if (planOf(cloud, app)) cloud.refuse(rules['web-certificate-not-found'], [thumbprint])
   else cloud.assume(`certificate ${thumbprint}`)
 }
 
@@ -130,6 +127,7 @@ function presentSslStates(view: App, cloud: Cloud): void {
 }
 
 export const hostNames: Service = {
+  rules: [rules],
   types: APP_TYPES.flatMap((type) => [
     extendType<AppProperties>({ type, effects: bindFromApp, present: presentSslStates }),
     defineType<BindingProperties>({

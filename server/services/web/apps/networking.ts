@@ -1,38 +1,41 @@
 import { parseId, same } from '../../../arm/ids.ts'
+import { providerFile } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, extendType, type Service, type Write } from '../../../arm/service.ts'
-import { providerFile } from '../../../behaviours/evidence.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { SUBNET } from '../../network/subnets.ts'
 import { SITE, STATIC_SITE } from '../conventions.ts'
-import { defineRefusal, invalidValue } from '../errors.ts'
+import { invalidValue, WEB_RULES } from '../errors.ts'
 import { subnetsOfPlan } from '../plans.ts'
-import { checkDelegatedSubnet } from '../subnets.ts'
+import { checkDelegatedSubnet, subnetRules } from '../subnets.ts'
 import { partView, presentLocation, sentProperties } from '../views.ts'
 import { APP_TYPES, type AppCall, type AppProperties, appEndpoints, appOf, changeApp, tierOf } from './model.ts'
 import { integrationName } from './site-config.ts'
 
 const MAX_SUBNETS_PER_PLAN = 2
 
-export const refuseFeature = defineRefusal({
-  name: 'web-feature-not-in-tier',
-  summary: 'An app uses network integration, hybrid connections, a custom domain or TLS on a tier without it.',
-  types: APP_TYPES.flatMap((type) => [type, `${type}/*`]),
-  status: 409,
-  template: "SKU '{0}' does not support {1}.",
-  basis: 'inferred',
-  evidence: [providerFile('internal/services/appservice/web_app_hybrid_connection_resource.go')],
-  wayOut: 'Use a Basic plan or better.',
-})
-
-const refuseThirdSubnet = defineRefusal({
-  name: 'web-plan-subnet-limit',
-  summary: 'The apps of one plan are integrated with more than two subnets.',
-  types: APP_TYPES,
-  status: 409,
-  template: 'Adding this VNET would exceed the App Service Plan VNET limit of {0}.',
-  basis: 'reported',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/63177'],
-})
+export const networkingRules = defineRules(
+  WEB_RULES,
+  APP_TYPES.flatMap((type) => [type, `${type}/*`]),
+  {
+    'web-feature-not-in-tier': {
+      summary: 'An app uses network integration, hybrid connections, a custom domain or TLS on a tier without it.',
+      status: 409,
+      template: "SKU '{0}' does not support {1}.",
+      basis: 'inferred',
+      evidence: [providerFile('internal/services/appservice/web_app_hybrid_connection_resource.go')],
+      wayOut: 'Use a Basic plan or better.',
+    },
+    'web-plan-subnet-limit': {
+      summary: 'The apps of one plan are integrated with more than two subnets.',
+      types: APP_TYPES,
+      status: 409,
+      template: 'Adding this VNET would exceed the App Service Plan VNET limit of {0}.',
+      basis: 'reported',
+      evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/63177'],
+    },
+  },
+)
 
 function checkIntegration({ cloud, resource, previous }: Write<AppProperties>): void {
   const { virtualNetworkSubnetId: subnetId, serverFarmId = '' } = resource.properties
@@ -41,9 +44,10 @@ function checkIntegration({ cloud, resource, previous }: Write<AppProperties>): 
   const tier = tierOf(cloud, resource)
   const isFlex = tier?.tier === 'FlexConsumption'
   if (tier && tier.computeMode !== 'Dedicated' && !isFlex)
-    refuseFeature(cloud, tier.tier, 'Virtual Network Integration')
+    cloud.refuse(networkingRules['web-feature-not-in-tier'], [tier.tier, 'Virtual Network Integration'])
   checkDelegatedSubnet(cloud, resource, subnetId, isFlex ? 'Microsoft.App/environments' : 'Microsoft.Web/serverFarms')
-  if (subnetsOfPlan(cloud, serverFarmId).size > MAX_SUBNETS_PER_PLAN) refuseThirdSubnet(cloud, MAX_SUBNETS_PER_PLAN)
+  if (subnetsOfPlan(cloud, serverFarmId).size > MAX_SUBNETS_PER_PLAN)
+    cloud.refuse(networkingRules['web-plan-subnet-limit'], [MAX_SUBNETS_PER_PLAN])
 }
 
 /** Azure answers with the ID below `config`, whichever URL was asked. */
@@ -75,11 +79,12 @@ function listPrivateLinkResources({ resource }: AppCall): Answer {
 }
 
 function listRelays({ cloud, resource: app }: AppCall): Answer {
-  const held = cloud.core.records.descendants(app.id).map(({ resource }) => resource)
+  const held = cloud.descendants(app.id)
   return ok({ value: held.filter(({ type }) => type === `${app.type}/hybridConnectionNamespaces/relays`) })
 }
 
 export const networking: Service = {
+  rules: [networkingRules, subnetRules],
   types: [
     ...[SITE, STATIC_SITE].map((type) =>
       extendType({
@@ -104,7 +109,8 @@ export const networking: Service = {
         },
         check({ cloud, id }: Write): void {
           const tier = tierOf(cloud, appOf(cloud, id))
-          if (tier && tier.computeMode !== 'Dedicated') refuseFeature(cloud, tier.tier, 'Hybrid Connections')
+          if (tier && tier.computeMode !== 'Dedicated')
+            cloud.refuse(networkingRules['web-feature-not-in-tier'], [tier.tier, 'Hybrid Connections'])
         },
         present: presentLocation,
       }),

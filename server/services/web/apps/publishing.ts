@@ -37,7 +37,7 @@ function listCredentials({ cloud, request, id, resource }: AppCall): Answer {
     durationMs: 0,
     sendsRetryAfter: true,
   }
-  return ok(view, pollingHeaders(request, plan, cloud.core.operations.start(plan)))
+  return ok(view, pollingHeaders(request, plan, cloud.operations.start(plan)))
 }
 
 function publishProfiles({ cloud, resource }: AppCall): Answer {

@@ -1,137 +1,120 @@
-import { providerIssue } from '../../../behaviours/evidence.ts'
+import { providerIssue } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { PLAN, SITE, SLOT } from '../conventions.ts'
-import { CANNOT_FIND, defineRefusal, INVALID_BECAUSE, INVALID_VALUE } from '../errors.ts'
+import { CANNOT_FIND, INVALID_BECAUSE, INVALID_VALUE, WEB_RULES } from '../errors.ts'
 import { APP_TYPES } from './model.ts'
 
 const ON_APPS = { types: APP_TYPES, basis: 'reported' } as const
 
-export const refuseAlwaysOn = defineRefusal({
-  ...ON_APPS,
-  name: 'web-always-on-free-plan',
-  summary: 'Always On is set on a Free, Shared or Consumption plan.',
-  status: 409,
-  extendedCode: '01020',
-  template: 'There was a conflict. AlwaysOn cannot be set for this site as the plan does not allow it.',
-  evidence: ['https://github.com/microsoft/HealthBotContainerSample/issues/51'],
-  wayOut: 'Set always_on = false. To scale down, apply that first.',
-})
-
-export const refuse64Bit = defineRefusal({
-  ...ON_APPS,
-  name: 'web-64-bit-on-free-plan',
-  summary: 'A 64-bit worker is asked for on a Free or Shared plan.',
-  status: 409,
-  extendedCode: '04066',
-  template:
-    "Cannot update the site '{0}' because it uses x64 worker process which is not allowed in the target compute mode.",
-  evidence: ['https://github.com/Azure/Azure-Functions/issues/1796', providerIssue(1560)],
-  wayOut: 'Set use_32_bit_worker = true.',
-})
-
-export const refuseSlot = defineRefusal({
-  name: 'web-slot-limit',
-  summary: 'A slot is added on a tier without slots, or beyond the number that the tier allows.',
-  types: [SLOT, PLAN],
-  status: 409,
-  template: "Cannot complete the operation because the site will exceed the number of slots allowed for the '{0}' SKU.",
-  basis: 'reported',
-  evidence: [
-    'https://github.com/Azure/azure-functions-ux/issues/1309',
-    'https://github.com/microsoft/vscode-azureappservice/issues/520',
-  ],
-  wayOut: 'Use a Standard plan or better.',
-})
-
 export const NAME_TAKEN = { extendedCode: '54001', template: 'Website with given name {0} already exists.' }
 
-export const refuseTakenName = defineRefusal({
-  ...ON_APPS,
-  ...NAME_TAKEN,
-  name: 'web-name-taken',
-  summary: "Another app, in any subscription, has the app's host name.",
-  status: 409,
-  evidence: ['https://github.com/serverless/serverless-azure-functions/issues/125'],
-})
-
-export const refuseName = defineRefusal({
-  ...ON_APPS,
-  name: 'web-name-invalid',
-  summary: "An app's name cannot be a host name, or a slot is called production.",
-  status: 400,
-  template: 'The host name {0} is invalid.',
-  basis: 'inferred',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/26710'],
-})
-
-export const refuseOtherRegion = defineRefusal({
-  ...ON_APPS,
-  ...CANNOT_FIND,
-  name: 'web-plan-in-other-region',
-  summary: "An app's location differs from its plan's.",
-  status: 404,
-  basis: 'inferred',
-  evidence: ['https://github.com/microsoft/botframework-solutions/issues/2762'],
-})
-
-export const refuseMove = defineRefusal({
-  ...ON_APPS,
-  name: 'web-move-across-webspaces',
-  summary: 'An app is moved to a plan of another resource group, region or operating system.',
-  status: 409,
-  extendedCode: '59602',
-  template: 'Cannot change the site {0} to the App Service Plan {1} due to hosting constraints.',
-  evidence: [
-    'https://github.com/Azure/azure-powershell/issues/17607',
-    'https://github.com/MicrosoftDocs/azure-docs/pull/124603',
-  ],
-  wayOut: 'Replace the app.',
-})
-
-export const refuseStack = defineRefusal({
-  ...ON_APPS,
-  ...INVALID_VALUE,
-  name: 'web-stack-for-other-os',
-  summary: 'A Linux stack is set on a Windows plan.',
-  status: 400,
-  evidence: [
-    'https://github.com/OfficeDev/microsoft-365-agents-toolkit/issues/5189',
-    'https://github.com/hashicorp/terraform-provider-azurerm/pull/1578',
-  ],
-  wayOut: "Set the plan's os_type, or reserved = true on azurerm_app_service_plan.",
-})
-
-export const refuseAddress = defineRefusal({
-  ...ON_APPS,
-  ...INVALID_BECAUSE,
-  name: 'web-access-rule-not-cidr',
-  summary: 'The address of an access restriction is not in CIDR notation.',
-  status: 400,
-  evidence: [providerIssue(3963)],
-  wayOut: 'Write a single address with /32.',
-})
-
-export const refuseFlex = defineRefusal({
-  ...ON_APPS,
-  ...INVALID_BECAUSE,
-  name: 'web-flex-consumption-shape',
-  summary:
-    'An app on a Flex Consumption plan has no functionAppConfig, names its runtime in a setting, or shares the plan.',
-  types: [SITE],
-  status: 400,
-  evidence: [
-    'https://github.com/Azure-Samples/azure-functions-flex-consumption-samples/issues/7',
-    providerIssue(26672),
-  ],
-  wayOut: 'Use azurerm_function_app_flex_consumption, with one plan for each app.',
-})
-
-export const refuseSettingName = defineRefusal({
-  ...ON_APPS,
-  name: 'web-linux-setting-name',
-  summary: 'The name of a setting of a Linux app has a colon.',
-  status: 400,
-  extendedCode: '04072',
-  template: "AppSetting with name '{0}' is not allowed.",
-  evidence: ['https://github.com/microsoft/fhir-server/issues/783'],
-  wayOut: 'Write two underscores for the colon.',
+export const appRules = defineRules(WEB_RULES, [], {
+  'web-always-on-free-plan': {
+    ...ON_APPS,
+    summary: 'Always On is set on a Free, Shared or Consumption plan.',
+    status: 409,
+    extendedCode: '01020',
+    template: 'There was a conflict. AlwaysOn cannot be set for this site as the plan does not allow it.',
+    evidence: ['https://github.com/microsoft/HealthBotContainerSample/issues/51'],
+    wayOut: 'Set always_on = false. To scale down, apply that first.',
+  },
+  'web-64-bit-on-free-plan': {
+    ...ON_APPS,
+    summary: 'A 64-bit worker is asked for on a Free or Shared plan.',
+    status: 409,
+    extendedCode: '04066',
+    template:
+      "Cannot update the site '{0}' because it uses x64 worker process which is not allowed in the target compute mode.",
+    evidence: ['https://github.com/Azure/Azure-Functions/issues/1796', providerIssue(1560)],
+    wayOut: 'Set use_32_bit_worker = true.',
+  },
+  'web-slot-limit': {
+    summary: 'A slot is added on a tier without slots, or beyond the number that the tier allows.',
+    types: [SLOT, PLAN],
+    status: 409,
+    template:
+      "Cannot complete the operation because the site will exceed the number of slots allowed for the '{0}' SKU.",
+    basis: 'reported',
+    evidence: [
+      'https://github.com/Azure/azure-functions-ux/issues/1309',
+      'https://github.com/microsoft/vscode-azureappservice/issues/520',
+    ],
+    wayOut: 'Use a Standard plan or better.',
+  },
+  'web-name-taken': {
+    ...ON_APPS,
+    ...NAME_TAKEN,
+    summary: "Another app, in any subscription, has the app's host name.",
+    status: 409,
+    evidence: ['https://github.com/serverless/serverless-azure-functions/issues/125'],
+  },
+  'web-name-invalid': {
+    ...ON_APPS,
+    summary: "An app's name cannot be a host name, or a slot is called production.",
+    status: 400,
+    template: 'The host name {0} is invalid.',
+    basis: 'inferred',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/26710'],
+  },
+  'web-plan-in-other-region': {
+    ...ON_APPS,
+    ...CANNOT_FIND,
+    summary: "An app's location differs from its plan's.",
+    status: 404,
+    basis: 'inferred',
+    evidence: ['https://github.com/microsoft/botframework-solutions/issues/2762'],
+  },
+  'web-move-across-webspaces': {
+    ...ON_APPS,
+    summary: 'An app is moved to a plan of another resource group, region or operating system.',
+    status: 409,
+    extendedCode: '59602',
+    template: 'Cannot change the site {0} to the App Service Plan {1} due to hosting constraints.',
+    evidence: [
+      'https://github.com/Azure/azure-powershell/issues/17607',
+      'https://github.com/MicrosoftDocs/azure-docs/pull/124603',
+    ],
+    wayOut: 'Replace the app.',
+  },
+  'web-stack-for-other-os': {
+    ...ON_APPS,
+    ...INVALID_VALUE,
+    summary: 'A Linux stack is set on a Windows plan.',
+    status: 400,
+    evidence: [
+      'https://github.com/OfficeDev/microsoft-365-agents-toolkit/issues/5189',
+      'https://github.com/hashicorp/terraform-provider-azurerm/pull/1578',
+    ],
+    wayOut: "Set the plan's os_type, or reserved = true on azurerm_app_service_plan.",
+  },
+  'web-access-rule-not-cidr': {
+    ...ON_APPS,
+    ...INVALID_BECAUSE,
+    summary: 'The address of an access restriction is not in CIDR notation.',
+    status: 400,
+    evidence: [providerIssue(3963)],
+    wayOut: 'Write a single address with /32.',
+  },
+  'web-flex-consumption-shape': {
+    ...ON_APPS,
+    ...INVALID_BECAUSE,
+    summary:
+      'An app on a Flex Consumption plan has no functionAppConfig, names its runtime in a setting, or shares the plan.',
+    types: SITE,
+    status: 400,
+    evidence: [
+      'https://github.com/Azure-Samples/azure-functions-flex-consumption-samples/issues/7',
+      providerIssue(26672),
+    ],
+    wayOut: 'Use azurerm_function_app_flex_consumption, with one plan for each app.',
+  },
+  'web-linux-setting-name': {
+    ...ON_APPS,
+    summary: 'The name of a setting of a Linux app has a colon.',
+    status: 400,
+    extendedCode: '04072',
+    template: "AppSetting with name '{0}' is not allowed.",
+    evidence: ['https://github.com/microsoft/fhir-server/issues/783'],
+    wayOut: 'Write two underscores for the colon.',
+  },
 })

@@ -1,13 +1,14 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { idOf, lastSegment, same, topLevelOf } from '../../../arm/ids.ts'
+import { providerFile, providerIssue } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { providerFile, providerIssue } from '../../../behaviours/evidence.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Certificate, readCertificate } from '../../neighbours/certificates/read.ts'
 import { readVaultSecret } from '../../neighbours/key-vault/look-up.ts'
 import { APP_TYPES } from '../apps/model.ts'
 import { CERTIFICATE } from '../conventions.ts'
-import { defineRefusal, INVALID_BECAUSE, invalidValue } from '../errors.ts'
+import { INVALID_BECAUSE, invalidValue, WEB_RULES } from '../errors.ts'
 import { type PlanProperties, webSpaceOf } from '../plans.ts'
 import { presentLocation } from '../views.ts'
 
@@ -28,36 +29,31 @@ type Facts = Pick<Certificate, 'thumbprint' | 'commonName' | 'issuer' | 'dnsName
 
 const MANAGED_LIFE_MS = 180 * 24 * 3600 * 1000
 
-const refuseUnreadable = defineRefusal({
-  ...INVALID_BECAUSE,
-  name: 'web-certificate-unreadable',
-  summary: 'A certificate cannot be read, has the wrong password or no private key, or is missing from its vault.',
-  types: [CERTIFICATE, ...APP_TYPES.map((type) => `${type}/publicCertificates`)],
-  status: 400,
-  basis: 'inferred',
-  evidence: [],
-})
-
-const refuseUnboundHost = defineRefusal({
-  ...INVALID_BECAUSE,
-  name: 'web-managed-certificate-unbound',
-  summary: 'A managed certificate is asked for a wildcard, or for a host name that no app has.',
-  types: [CERTIFICATE],
-  status: 400,
-  basis: 'inferred',
-  evidence: [providerFile('internal/services/web/app_service_managed_certificate_resource.go')],
-  wayOut: 'Bind the host name first.',
-})
-
-const refuseInUse = defineRefusal({
-  name: 'web-certificate-delete-in-use',
-  summary: 'A certificate that a host name is bound to is deleted.',
-  types: [CERTIFICATE],
-  status: 409,
-  template: "Cannot remove certificate with thumbprint '{0}' because it is used for hostname '{1}'.",
-  basis: 'reported',
-  evidence: [providerIssue(15595)],
-  wayOut: 'Give the new certificate another name and set create_before_destroy.',
+const rules = defineRules(WEB_RULES, CERTIFICATE, {
+  'web-certificate-unreadable': {
+    ...INVALID_BECAUSE,
+    summary: 'A certificate cannot be read, has the wrong password or no private key, or is missing from its vault.',
+    types: [CERTIFICATE, ...APP_TYPES.map((type) => `${type}/publicCertificates`)],
+    status: 400,
+    basis: 'inferred',
+    evidence: [],
+  },
+  'web-managed-certificate-unbound': {
+    ...INVALID_BECAUSE,
+    summary: 'A managed certificate is asked for a wildcard, or for a host name that no app has.',
+    status: 400,
+    basis: 'inferred',
+    evidence: [providerFile('internal/services/web/app_service_managed_certificate_resource.go')],
+    wayOut: 'Bind the host name first.',
+  },
+  'web-certificate-delete-in-use': {
+    summary: 'A certificate that a host name is bound to is deleted.',
+    status: 409,
+    template: "Cannot remove certificate with thumbprint '{0}' because it is used for hostname '{1}'.",
+    basis: 'reported',
+    evidence: [providerIssue(15595)],
+    wayOut: 'Give the new certificate another name and set create_before_destroy.',
+  },
 })
 
 function isNear(cloud: Cloud, first: Resource<unknown>, second: Resource<unknown>): boolean {
@@ -101,7 +97,8 @@ function fromVault(write: CertificateWrite, vaultId: string): Facts | undefined 
   const { vault, secret } = readVaultSecret(cloud, url)
   if (!vault && !cloud.knows(vaultId)) return madeUpFacts(write)
   const certificate = secret?.certificate()
-  if (!certificate) refuseUnreadable(cloud, 'KeyVaultSecretName', `No certificate was found at ${url}.`)
+  if (!certificate)
+    cloud.refuse(rules['web-certificate-unreadable'], ['KeyVaultSecretName', `No certificate was found at ${url}.`])
   return certificate
 }
 
@@ -112,18 +109,20 @@ function factsOf(write: CertificateWrite): Facts | undefined {
   if (pfxBlob) {
     const certificate = readCertificate(String(pfxBlob), password)
     if (!certificate?.privateKey)
-      refuseUnreadable(cloud, 'PfxBlob', 'The password is not correct, or it is no certificate with a private key.')
+      cloud.refuse(rules['web-certificate-unreadable'], [
+        'PfxBlob',
+        'The password is not correct, or it is no certificate with a private key.',
+      ])
     return certificate
   }
   if (keyVaultId) return previous && !cloud.get(keyVaultId) ? undefined : fromVault(write, keyVaultId)
   if (previous) return undefined
   if (!canonicalName) throw invalidValue('PfxBlob')
   if (canonicalName.startsWith('*') || cloud.lookup(`host:${canonicalName}`).length === 0) {
-    refuseUnboundHost(
-      cloud,
+    cloud.refuse(rules['web-managed-certificate-unbound'], [
       'Properties.CanonicalName',
       `Hostname ${canonicalName} is not eligible for a managed certificate.`,
-    )
+    ])
   }
   return madeUpFacts(write, canonicalName)
 }
@@ -159,10 +158,12 @@ function shape(write: CertificateWrite): void {
 function refuseWhileBound({ cloud, resource }: Removal<CertificateProperties>): void {
   const { thumbprint = '' } = resource.properties
   const binding = cloud.lookup(`web-binding:${thumbprint}`).find((each) => isNear(cloud, resource, each))
-  if (binding && certificatesFor(cloud, resource, thumbprint).length === 0) refuseInUse(cloud, thumbprint, binding.name)
+  if (binding && certificatesFor(cloud, resource, thumbprint).length === 0)
+    cloud.refuse(rules['web-certificate-delete-in-use'], [thumbprint, binding.name])
 }
 
 export const certificates: Service = {
+  rules: [rules],
   types: [
     defineType<CertificateProperties>({
       type: CERTIFICATE,
@@ -178,7 +179,8 @@ export const certificates: Service = {
         type: `${type}/publicCertificates`,
         shape({ cloud, resource: { properties } }: Write): void {
           properties.thumbprint = readCertificate(String(properties.blob ?? ''))?.thumbprint
-          if (!properties.thumbprint) refuseUnreadable(cloud, 'Blob', 'It is not a certificate.')
+          if (!properties.thumbprint)
+            cloud.refuse(rules['web-certificate-unreadable'], ['Blob', 'It is not a certificate.'])
         },
         present: presentLocation,
       }),

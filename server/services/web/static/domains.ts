@@ -1,25 +1,26 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { idOf, same } from '../../../arm/ids.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import { digest } from '../../../common/digest.ts'
 import { findRecordSet } from '../../network/dns/find-record-set.ts'
 import { STATIC_SITE } from '../conventions.ts'
-import { defineRefusal, INVALID_BECAUSE, invalidValue } from '../errors.ts'
+import { INVALID_BECAUSE, invalidValue, WEB_RULES } from '../errors.ts'
 import { presentLocation, webTime } from '../views.ts'
 import type { StaticSiteProperties } from './sites.ts'
 
 const DOMAIN = `${STATIC_SITE}/customDomains`
 const [BY_CNAME, BY_TOKEN] = ['cname-delegation', 'dns-txt-token']
 
-const refuseWithoutCname = defineRefusal({
-  ...INVALID_BECAUSE,
-  name: 'static-site-cname-missing',
-  summary: "A domain that is validated by delegation has no CNAME record to the site's host name.",
-  types: [DOMAIN],
-  status: 400,
-  basis: 'inferred',
-  evidence: ['https://github.com/Azure/static-web-apps/issues/911'],
-  wayOut: 'Make the domain depend on its CNAME record, or validate it with dns-txt-token.',
+const rules = defineRules(WEB_RULES, DOMAIN, {
+  'static-site-cname-missing': {
+    ...INVALID_BECAUSE,
+    summary: "A domain that is validated by delegation has no CNAME record to the site's host name.",
+    status: 400,
+    basis: 'inferred',
+    evidence: ['https://github.com/Azure/static-web-apps/issues/911'],
+    wayOut: 'Make the domain depend on its CNAME record, or validate it with dns-txt-token.',
+  },
 })
 
 function checkDelegation({ cloud, id }: Write): void {
@@ -27,7 +28,10 @@ function checkDelegation({ cloud, id }: Write): void {
   const cname = findRecordSet(cloud, id.name, 'CNAME')
   if (!cname) cloud.assume(`CNAME record ${id.name}`)
   else if (!cname.values.includes(site?.properties.defaultHostname ?? '') && !same(cname.aliasTarget, site?.id)) {
-    refuseWithoutCname(cloud, 'CNAME Record', 'Please ensure the CNAME record has been created.')
+    cloud.refuse(rules['static-site-cname-missing'], [
+      'CNAME Record',
+      'Please ensure the CNAME record has been created.',
+    ])
   }
 }
 
@@ -41,6 +45,7 @@ function present(view: Resource, cloud: Cloud): void {
 }
 
 export const staticSiteDomains: Service = {
+  rules: [rules],
   types: [
     defineType({
       type: DOMAIN,

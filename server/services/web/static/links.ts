@@ -3,6 +3,8 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { parseId, same } from '../../../arm/ids.ts'
 import { compactRegion } from '../../../arm/regions.ts'
+import { providerFile } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import {
   type Call,
   defineType,
@@ -12,42 +14,38 @@ import {
   type Service,
   type Write,
 } from '../../../arm/service.ts'
-import { providerFile } from '../../../behaviours/evidence.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { type JsonObject, mergePatch } from '../../../common/json.ts'
 import { useAuthV2 } from '../apps/config-sections.ts'
 import { APP_TYPES, type AppProperties, changeApp } from '../apps/model.ts'
-import { refuseMissing, STATIC_SITE } from '../conventions.ts'
-import { defineRefusal, invalidValue } from '../errors.ts'
+import { conventionRules, STATIC_SITE } from '../conventions.ts'
+import { invalidValue, WEB_RULES } from '../errors.ts'
 import { presentLocation, webTime } from '../views.ts'
 
 /** What is written for the production environment is the site's own. */
 const PRODUCTION = /(\/microsoft\.web\/staticsites\/[^/]+)\/builds\/default(?=\/.)/i
 
-export const refuseFreeSku = defineRefusal({
-  name: 'static-site-needs-standard',
-  summary: 'A Free static site is given an identity, a password or a linked back end.',
-  types: [STATIC_SITE, `${STATIC_SITE}/*`],
-  status: 400,
-  extendedCode: '55925',
-  template: "SkuCode '{0}' is invalid.",
-  basis: 'inferred',
-  evidence: [
-    'https://github.com/Azure/static-web-apps/issues/384',
-    'https://github.com/Azure/static-web-apps/issues/856',
-    providerFile('internal/services/appservice/static_web_app_resource.go'),
-  ],
-  wayOut: 'Set sku_tier and sku_size to Standard.',
-})
-
-const refuseSecondBackend = defineRefusal({
-  name: 'static-site-one-backend',
-  summary: 'A second back end is linked to a static site.',
-  types: [`${STATIC_SITE}/linkedBackends`, `${STATIC_SITE}/userProvidedFunctionApps`],
-  status: 409,
-  template: 'Static site {0} already has a linked backend.',
-  basis: 'inferred',
-  evidence: [providerFile('internal/services/appservice/static_web_app_function_app_registration_resource.go')],
+export const linkRules = defineRules(WEB_RULES, [STATIC_SITE, `${STATIC_SITE}/*`], {
+  'static-site-needs-standard': {
+    summary: 'A Free static site is given an identity, a password or a linked back end.',
+    extendedCode: '55925',
+    template: "SkuCode '{0}' is invalid.",
+    basis: 'inferred',
+    evidence: [
+      'https://github.com/Azure/static-web-apps/issues/384',
+      'https://github.com/Azure/static-web-apps/issues/856',
+      providerFile('internal/services/appservice/static_web_app_resource.go'),
+    ],
+    wayOut: 'Set sku_tier and sku_size to Standard.',
+  },
+  'static-site-one-backend': {
+    summary: 'A second back end is linked to a static site.',
+    types: [`${STATIC_SITE}/linkedBackends`, `${STATIC_SITE}/userProvidedFunctionApps`],
+    status: 409,
+    template: 'Static site {0} already has a linked backend.',
+    basis: 'inferred',
+    evidence: [providerFile('internal/services/appservice/static_web_app_function_app_registration_resource.go')],
+  },
 })
 
 /** A registered function app is an older name for a linked back end, and is listed as one. */
@@ -91,14 +89,14 @@ function backendType(segment: string, idField: string, regionField: string): Reg
       const target = parseId(String(properties[idField]))
       if (!target) throw invalidValue(idField)
       const site = cloud.get(id.parent?.key)
-      if (site?.sku?.name === 'Free') refuseFreeSku(cloud, 'Free')
+      if (site?.sku?.name === 'Free') cloud.refuse(linkRules['static-site-needs-standard'], ['Free'])
       // Azure looks for the back end in the region that the link names.
       const location = cloud.get(target.key)?.location
       const region = properties[regionField]
       if (location && region && !same(location, compactRegion(String(region)))) {
-        refuseMissing(cloud, 'WebSite', target.name)
+        cloud.refuse(conventionRules['web-dangling-reference'], ['WebSite', target.name])
       }
-      if (site && backendsOf(cloud, site.id).length > 1) refuseSecondBackend(cloud, site.name)
+      if (site && backendsOf(cloud, site.id).length > 1) cloud.refuse(linkRules['static-site-one-backend'], [site.name])
     },
     effects({ cloud, id, resource, previous }: Write): void {
       if (!previous) guardBackend(cloud, cloud.get(id.parent?.key), String(resource.properties[idField]))
@@ -113,6 +111,7 @@ function showConnection({ cloud, resource }: Call): Answer {
 }
 
 export const staticSiteLinks: Service = {
+  rules: [linkRules],
   aliases: [{ paths: PRODUCTION, resolve: (path: string): string => path.replace(PRODUCTION, '$1') }],
   types: [
     defineType({ type: `${STATIC_SITE}/builds` }),

@@ -2,7 +2,7 @@ import type { Call, Handler, Resource } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { JsonObject } from '../../../common/json.ts'
 import { partView, sentProperties } from '../views.ts'
-import { refuseFreeSku } from './links.ts'
+import { linkRules } from './links.ts'
 
 interface Hidden {
   appSettings: Record<string, string>
@@ -31,7 +31,8 @@ function basicAuthView({ cloud, resource }: SiteCall): object {
 function writeBasicAuth(call: SiteCall): Answer {
   const { cloud, resource } = call
   const { password, secretUrl, applicableEnvironmentsMode, environments } = sentProperties(call, 'basicAuth/default')
-  if ((password || secretUrl) && resource.sku?.name === 'Free') refuseFreeSku(cloud, 'Free')
+  if ((password || secretUrl) && resource.sku?.name === 'Free')
+    cloud.refuse(linkRules['static-site-needs-standard'], ['Free'])
   const basicAuth = {
     applicableEnvironmentsMode: applicableEnvironmentsMode ?? UNPROTECTED.applicableEnvironmentsMode,
     environments: environments ?? [],

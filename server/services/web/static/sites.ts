@@ -1,15 +1,16 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { providerIssue } from '../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { providerIssue } from '../../../behaviours/evidence.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { platformAddress } from '../../network/public-addresses.ts'
 import { STATIC_SITE } from '../conventions.ts'
-import { defineRefusal, INVALID_BECAUSE } from '../errors.ts'
-import { refuseUnknownSku } from '../plan-rules.ts'
+import { INVALID_BECAUSE, WEB_RULES } from '../errors.ts'
+import { planRules } from '../plan-rules.ts'
 import { partView, presentLocation } from '../views.ts'
-import { backendsOf, refuseFreeSku } from './links.ts'
+import { backendsOf, linkRules } from './links.ts'
 import { settingsEndpoints } from './settings.ts'
 
 export interface StaticSiteProperties {
@@ -25,23 +26,22 @@ const SKUS = ['Free', 'Standard', 'Dedicated']
 const ADJECTIVES = ['calm', 'gentle', 'happy', 'jolly', 'kind', 'lively', 'polite', 'witty']
 const PLACES = ['beach', 'cliff', 'dune', 'field', 'forest', 'glacier', 'meadow', 'river']
 
-const refuseProvider = defineRefusal({
-  ...INVALID_BECAUSE,
-  name: 'static-site-provider-change',
-  summary: 'A static site that is attached to a deployment provider is written without it, or with another.',
-  types: [STATIC_SITE],
-  status: 400,
-  basis: 'reported',
-  evidence: [providerIssue(16165)],
-  wayOut: 'Use azurerm_static_web_app, which repeats the provider, or detach the site first.',
+const rules = defineRules(WEB_RULES, STATIC_SITE, {
+  'static-site-provider-change': {
+    ...INVALID_BECAUSE,
+    summary: 'A static site that is attached to a deployment provider is written without it, or with another.',
+    status: 400,
+    basis: 'reported',
+    evidence: [providerIssue(16165)],
+    wayOut: 'Use azurerm_static_web_app, which repeats the provider, or detach the site first.',
+  },
 })
 
 export function refuseProviderChange(cloud: Cloud): void {
-  refuseProvider(
-    cloud,
+  cloud.refuse(rules['static-site-provider-change'], [
     'Provider',
     'Cannot change the Provider. Please detach your static site first if you wish to use to another deployment provider.',
-  )
+  ])
 }
 
 function newApiKey(cloud: Cloud): string {
@@ -59,7 +59,7 @@ function shape({ cloud, id, resource, previous, hidden }: Write<StaticSiteProper
   const { properties } = resource
   const wanted = resource.sku?.name || resource.sku?.tier || previous?.sku?.name || 'Free'
   const sku = SKUS.find((name) => same(name, wanted))
-  if (!sku) refuseUnknownSku(cloud, 'SKU.Name')
+  if (!sku) cloud.refuse(planRules['web-unknown-sku'], ['SKU.Name'])
   resource.sku = { name: sku ?? wanted, tier: SKUS.find((name) => same(name, resource.sku?.tier)) ?? sku }
   properties.provider = providerOf(properties)
   properties.repositoryUrl ||= undefined
@@ -82,7 +82,7 @@ function check({ cloud, resource, previous }: Write<StaticSiteProperties>): void
   if (attached !== 'None' && !same(attached, resource.properties.provider)) refuseProviderChange(cloud)
   const identity = (resource.identity as { type?: string } | undefined)?.type ?? 'None'
   const needsStandard = !same(String(identity), 'None') || backendsOf(cloud, resource.id).length > 0
-  if (needsStandard && resource.sku?.name === 'Free') refuseFreeSku(cloud, 'Free')
+  if (needsStandard && resource.sku?.name === 'Free') cloud.refuse(linkRules['static-site-needs-standard'], ['Free'])
 }
 
 function present(view: Resource<StaticSiteProperties>, cloud: Cloud): void {
@@ -100,6 +100,7 @@ function present(view: Resource<StaticSiteProperties>, cloud: Cloud): void {
 }
 
 export const staticSites: Service = {
+  rules: [rules],
   types: [
     defineType<StaticSiteProperties>({
       type: STATIC_SITE,

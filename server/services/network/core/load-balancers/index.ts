@@ -1,48 +1,47 @@
 import { idOf, same } from '../../../../arm/ids.ts'
 import { listAnswer } from '../../../../arm/lists.ts'
 import type { Reference } from '../../../../arm/references.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, defineType, type Service, type Write } from '../../../../arm/service.ts'
 import type { Answer } from '../../../../common/http.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
-import { takesPrivateAddress } from '../../ip-configurations.ts'
+import { generalRules } from '../../general-rules.ts'
+import { ipConfigurationRules, takesPrivateAddress } from '../../ip-configurations.ts'
+import { NETWORK } from '../../rules.ts'
 import { INTERFACE_CONFIGURATION } from '../interface-rules.ts'
 import { BALANCER, balancerOf, FRONTEND, type FrontendProperties, listRulesUsing } from './model.ts'
-import { poolTypes } from './pools.ts'
-import { checkRules } from './rule-conflicts.ts'
-import { ruleTypes } from './rules.ts'
+import { poolRules, poolTypes } from './pools.ts'
+import { checkRules, ruleConflictRules } from './rule-conflicts.ts'
+import { loadBalancerRules, ruleTypes } from './rules.ts'
 
-const skuMismatch = networkRule('loadBalancers', {
-  name: 'lb-public-ip-sku-mismatch',
-  summary: 'A load balancer and the public IP address of its frontend have different SKUs.',
-  code: 'PublicIPAndLBSkuDoNotMatch',
-  evidence: ['https://github.com/Azure/terraform-azurerm-loadbalancer/issues/32'],
-})
-
-const badFrontend = networkRule('loadBalancers', {
-  name: 'lb-frontend-public-or-private',
-  summary:
-    'A frontend has both a subnet and a public address, or neither; or a load balancer has frontends of both kinds.',
-})
-
-const usedByLinkService = networkRule('loadBalancers', {
-  name: 'lb-used-by-private-link-service',
-  summary: 'A frontend, or its load balancer, is deleted while a private link service uses it.',
-  code: 'CannotDeleteLoadBalancerWithPrivateLinkService',
-  evidence: ['https://github.com/Azure/ARO-RP/blob/668755cf59fa3d04e678ef9400be0af6ba0b7e7c/pkg/cluster/delete.go'],
+const rules = defineRules(NETWORK, 'loadBalancers', {
+  'lb-public-ip-sku-mismatch': {
+    summary: 'A load balancer and the public IP address of its frontend have different SKUs.',
+    code: 'PublicIPAndLBSkuDoNotMatch',
+    evidence: ['https://github.com/Azure/terraform-azurerm-loadbalancer/issues/32'],
+  },
+  'lb-frontend-public-or-private': {
+    summary:
+      'A frontend has both a subnet and a public address, or neither; or a load balancer has frontends of both kinds.',
+  },
+  'lb-used-by-private-link-service': {
+    summary: 'A frontend, or its load balancer, is deleted while a private link service uses it.',
+    code: 'CannotDeleteLoadBalancerWithPrivateLinkService',
+    evidence: ['https://github.com/Azure/ARO-RP/blob/668755cf59fa3d04e678ef9400be0af6ba0b7e7c/pkg/cluster/delete.go'],
+  },
 })
 
 function checkFrontend({ cloud, resource: { id, properties } }: Write<FrontendProperties>): void {
   const ends = [properties.subnet, properties.publicIPAddress, properties.publicIPPrefix]
   if (ends.filter((end) => end?.id).length !== 1) {
     cloud.refuse(
-      badFrontend,
+      rules['lb-frontend-public-or-private'],
       `Frontend IP configuration ${id} must reference exactly one of a subnet, a public IP address and a public IP prefix.`,
     )
   }
   const [balancer, address] = [balancerOf(cloud, id), cloud.get(properties.publicIPAddress?.id)]
   if (!address || same(address.sku?.name, 'Basic') === same(balancer?.sku?.name, 'Basic')) return
   cloud.refuse(
-    skuMismatch,
+    rules['lb-public-ip-sku-mismatch'],
     `${balancer?.sku?.name} sku load balancer ${balancer?.id} cannot reference ${address.sku?.name} sku publicIP ${address.id}.`,
   )
 }
@@ -50,7 +49,10 @@ function checkFrontend({ cloud, resource: { id, properties } }: Write<FrontendPr
 function checkBalancer({ cloud, id }: Write): void {
   const frontends = cloud.children<FrontendProperties>(id.key, 'frontendIPConfigurations')
   if (new Set(frontends.map(({ properties }) => !properties.subnet?.id)).size > 1) {
-    cloud.refuse(badFrontend, `Load balancer ${id.id} cannot have both public and private frontend IP configurations.`)
+    cloud.refuse(
+      rules['lb-frontend-public-or-private'],
+      `Load balancer ${id.id} cannot have both public and private frontend IP configurations.`,
+    )
   }
   checkRules(cloud, id.key)
 }
@@ -64,6 +66,7 @@ function listInterfaces({ cloud, id, request }: Call): Answer {
 }
 
 export const loadBalancers: Service = {
+  rules: [rules, poolRules, ruleConflictRules, loadBalancerRules, ipConfigurationRules],
   types: [
     defineType({
       type: BALANCER,
@@ -95,7 +98,7 @@ export const loadBalancers: Service = {
       type: FRONTEND,
       sameRegion: ['properties.subnet.id', 'properties.publicIPAddress.id', 'properties.publicIPPrefix.id'],
       inUse: {
-        rule: usedByLinkService,
+        rule: rules['lb-used-by-private-link-service'],
         holds: ({ source }: Reference): boolean => same(source.type, 'Microsoft.Network/privateLinkServices'),
       },
       tidiesReferences: true,

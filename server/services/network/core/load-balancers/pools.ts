@@ -1,6 +1,7 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, same } from '../../../../arm/ids.ts'
 import type { Reference } from '../../../../arm/references.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import {
   type Call,
   defineType,
@@ -12,9 +13,10 @@ import {
 import { type Answer, ok } from '../../../../common/http.ts'
 import { valueAt } from '../../../../common/json.ts'
 import { backReferences, refuseWhileReferenced, type SubResource } from '../../../relations.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
 import type { PublicIpProperties } from '../../public-addresses.ts'
+import { NETWORK } from '../../rules.ts'
 import { type ConfigurationProperties, INTERFACE_CONFIGURATION } from '../interface-rules.ts'
 import { BALANCER, type FrontendProperties, listRulesUsing, POOL, type RuleProperties } from './model.ts'
 
@@ -40,13 +42,14 @@ interface PortMapping {
 
 const ADDRESS = `${POOL}/loadBalancerBackendAddresses`
 
-const usedByScaleSet = networkRule('loadBalancers', {
-  name: 'lb-used-by-scale-set',
-  summary: 'A backend pool, or its load balancer, is deleted while a scale set uses it.',
-  code: 'LoadBalancerInUseByVirtualMachineScaleSet',
-  evidence: [
-    'https://github.com/kubernetes-sigs/cloud-provider-azure/blob/7b31c76ce2ff602cc2dfec988744d8d0534b448c/pkg/util/errutils/err.go',
-  ],
+export const poolRules = defineRules(NETWORK, 'loadBalancers', {
+  'lb-used-by-scale-set': {
+    summary: 'A backend pool, or its load balancer, is deleted while a scale set uses it.',
+    code: 'LoadBalancerInUseByVirtualMachineScaleSet',
+    evidence: [
+      'https://github.com/kubernetes-sigs/cloud-provider-azure/blob/7b31c76ce2ff602cc2dfec988744d8d0534b448c/pkg/util/errutils/err.go',
+    ],
+  },
 })
 
 /** Network interfaces do not hold on to a pool or a NAT rule: they lose the association. */
@@ -116,7 +119,9 @@ export const poolTypes: RegisteredBehaviour[] = [
       releaseInterfaces(removal)
       const message = ([user]: string[]): string =>
         `Cannot delete ${removal.resource.id} since it is in use by virtual machine scale set ${user}.`
-      refuseWhileReferenced(removal, usedByScaleSet, message, ({ source }) => /ScaleSets$/i.test(source.type))
+      refuseWhileReferenced(removal, poolRules['lb-used-by-scale-set'], message, ({ source }) =>
+        /ScaleSets$/i.test(source.type),
+      )
     },
     present: presentPool,
     endpoints: { 'POST queryInboundNatRulePortMapping': queryPortMapping },

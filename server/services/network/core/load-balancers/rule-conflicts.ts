@@ -2,36 +2,32 @@
 
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
-import { azureDocs, providerDocs } from '../../../../behaviours/evidence.ts'
-import { networkRule } from '../../general-rules.ts'
+import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
+import { NETWORK } from '../../rules.ts'
 import type { BalancerRule, FrontendProperties, RuleProperties } from './model.ts'
 
-const frontendPortTaken = networkRule('loadBalancers', {
-  name: 'lb-frontend-port-conflict',
-  summary: 'Two rules of a load balancer use the same frontend, protocol and port.',
-  evidence: [providerDocs('lb_rule')],
-})
-
-const backendPortTaken = networkRule('loadBalancers', {
-  name: 'lb-backend-port-conflict',
-  summary: 'Two load balancing rules without floating IP use the same pool, protocol and backend port.',
-  code: 'RulesUseSameBackendPortProtocolAndPool',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/94673'],
-  wayOut: 'Turn on floating IP, or use another backend port.',
-})
-
-const snatEnabled = networkRule('loadBalancers', {
-  name: 'lb-rule-must-disable-snat',
-  summary: 'A load balancing rule does outbound SNAT on a frontend that an outbound rule uses.',
-  code: 'LoadBalancingRuleMustDisableSNATSinceSameFrontendIPConfigurationIsReferencedByOutboundRule',
-  evidence: ['https://github.com/ansible-collections/azure/issues/743'],
-  wayOut: 'Set disable_outbound_snat on the load balancing rule.',
-})
-
-const wrongFrontend = networkRule('loadBalancers', {
-  name: 'lb-rule-wrong-frontend',
-  summary: 'An outbound rule has a private frontend, or a high availability ports rule a public one.',
-  evidence: [azureDocs('articles/load-balancer/load-balancer-ha-ports-overview')],
+export const ruleConflictRules = defineRules(NETWORK, 'loadBalancers', {
+  'lb-frontend-port-conflict': {
+    summary: 'Two rules of a load balancer use the same frontend, protocol and port.',
+    evidence: [providerDocs('lb_rule')],
+  },
+  'lb-backend-port-conflict': {
+    summary: 'Two load balancing rules without floating IP use the same pool, protocol and backend port.',
+    code: 'RulesUseSameBackendPortProtocolAndPool',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/94673'],
+    wayOut: 'Turn on floating IP, or use another backend port.',
+  },
+  'lb-rule-must-disable-snat': {
+    summary: 'A load balancing rule does outbound SNAT on a frontend that an outbound rule uses.',
+    code: 'LoadBalancingRuleMustDisableSNATSinceSameFrontendIPConfigurationIsReferencedByOutboundRule',
+    evidence: ['https://github.com/ansible-collections/azure/issues/743'],
+    wayOut: 'Set disable_outbound_snat on the load balancing rule.',
+  },
+  'lb-rule-wrong-frontend': {
+    summary: 'An outbound rule has a private frontend, or a high availability ports rule a public one.',
+    evidence: [azureDocs('articles/load-balancer/load-balancer-ha-ports-overview')],
+  },
 })
 
 function frontendPorts({ properties }: BalancerRule): [number, number] {
@@ -46,7 +42,7 @@ function checkFrontendPorts(cloud: Cloud, rules: readonly BalancerRule[]): void 
     const earlier = latest.get(key)
     if (earlier && frontendPorts(earlier)[1] >= frontendPorts(rule)[0]) {
       cloud.refuse(
-        frontendPortTaken,
+        ruleConflictRules['lb-frontend-port-conflict'],
         `Rules ${earlier.id} and ${rule.id} use the same frontend IP configuration, protocol and frontend port.`,
       )
     }
@@ -62,7 +58,7 @@ function checkBackendPorts(cloud: Cloud, rules: readonly BalancerRule[]): void {
     const key = `${pool.id} ${protocol} ${backendPort}`.toLowerCase()
     if (users.has(key)) {
       cloud.refuse(
-        backendPortTaken,
+        ruleConflictRules['lb-backend-port-conflict'],
         `Load balancing rules ${users.get(key)} and ${id} with floating IP disabled use the same protocol ${protocol} and backend port ${backendPort}, and must not be used with the same backend address pool ${pool.id}.`,
       )
     }
@@ -83,19 +79,19 @@ export function checkRules(cloud: Cloud, balancerId: string): void {
       .map(({ id }) => id?.toLowerCase()),
   )
   for (const id of [...outbound].filter(isPrivate)) {
-    cloud.refuse(wrongFrontend, `An outbound rule cannot use the private frontend ${id}.`)
+    cloud.refuse(ruleConflictRules['lb-rule-wrong-frontend'], `An outbound rule cannot use the private frontend ${id}.`)
   }
   for (const { id, properties } of balancing) {
     const frontendId = properties.frontendIPConfiguration?.id
     if (outbound.has(frontendId?.toLowerCase()) && !properties.disableOutboundSnat) {
       cloud.refuse(
-        snatEnabled,
+        ruleConflictRules['lb-rule-must-disable-snat'],
         `Load balancing rule ${id} must disable snat since same frontend IP configuration ${frontendId} is referenced by an outbound rule.`,
       )
     }
     if (same(properties.protocol, 'All') && !isPrivate(frontendId)) {
       cloud.refuse(
-        wrongFrontend,
+        ruleConflictRules['lb-rule-wrong-frontend'],
         `Load balancing rule ${id} has high availability ports, which need a private frontend.`,
       )
     }

@@ -1,9 +1,11 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type RegisteredBehaviour, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { backReferences } from '../../../relations.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { INTERFACE_CONFIGURATION } from '../interface-rules.ts'
 import { BALANCER, type BalancerRule, listRulesUsing, type RuleProperties } from './model.ts'
 import { releaseInterfaces } from './pools.ts'
@@ -14,10 +16,11 @@ interface ProbeProperties {
   requestPath?: string
 }
 
-const probePath = networkRule('loadBalancers', {
-  name: 'lb-probe-request-path',
-  summary: 'An HTTP or HTTPS probe has no request path, or a TCP probe has one.',
-  evidence: [providerDocs('lb_probe')],
+export const loadBalancerRules = defineRules(NETWORK, 'loadBalancers', {
+  'lb-probe-request-path': {
+    summary: 'An HTTP or HTTPS probe has no request path, or a TCP probe has one.',
+    evidence: [providerDocs('lb_probe')],
+  },
 })
 
 const INBOUND_DEFAULTS = {
@@ -83,7 +86,10 @@ export const ruleTypes: RegisteredBehaviour[] = [
     },
     check({ cloud, resource: { id, properties } }: Write<ProbeProperties>): void {
       if (same(properties.protocol, 'Tcp') === !properties.requestPath) return
-      cloud.refuse(probePath, `Probe ${id} must have a request path if, and only if, its protocol is Http or Https.`)
+      cloud.refuse(
+        loadBalancerRules['lb-probe-request-path'],
+        `Probe ${id} must have a request path if, and only if, its protocol is Http or Https.`,
+      )
     },
     present: listRulesUsing,
   }),

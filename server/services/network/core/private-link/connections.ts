@@ -1,10 +1,12 @@
 // The two sides of a connection. The target's side holds the state, and the endpoint's side shows it.
+
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, parseId, same } from '../../../../arm/ids.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Resource, Write } from '../../../../arm/service.ts'
 import { digest, stableGuid } from '../../../../common/digest.ts'
 import type { SubResource } from '../../../relations.ts'
-import { networkRule } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { fillIn, hostsOf, kindOf, LINK_SERVICE } from './targets.ts'
 
 export const ENDPOINT = 'Microsoft.Network/privateEndpoints'
@@ -30,21 +32,20 @@ export interface Audience {
 
 export type Connection = Resource<ConnectionProperties>
 
-const groupMissing = networkRule('privateEndpoints', {
-  name: 'private-endpoint-group-missing',
-  summary: 'A connection to an Azure service names no subresource.',
-  code: 'MissingParameterOnPrivateLinkServiceConnection',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/9058'],
-  wayOut: 'Set subresource_names.',
-})
-
-const groupUnknown = networkRule('privateEndpoints', {
-  name: 'private-endpoint-group-unknown',
-  summary: 'A connection names a subresource that its target lacks, or more than one.',
-  code: 'IncorrectPrivateLinkServiceConnectionGroupId',
-  basis: 'inferred',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/11778'],
-  wayOut: 'Use one endpoint for each subresource.',
+export const connectionRules = defineRules(NETWORK, 'privateEndpoints', {
+  'private-endpoint-group-missing': {
+    summary: 'A connection to an Azure service names no subresource.',
+    code: 'MissingParameterOnPrivateLinkServiceConnection',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/9058'],
+    wayOut: 'Set subresource_names.',
+  },
+  'private-endpoint-group-unknown': {
+    summary: 'A connection names a subresource that its target lacks, or more than one.',
+    code: 'IncorrectPrivateLinkServiceConnectionGroupId',
+    basis: 'inferred',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/11778'],
+    wayOut: 'Use one endpoint for each subresource.',
+  },
 })
 
 export const aliasKey = (alias: string): string => `private-link-alias:${alias}`
@@ -117,12 +118,15 @@ export function checkConnection({ cloud, resource: { id, properties } }: Write<C
   const type = parseId(targetId)?.type
   if (!type || same(type, LINK_SERVICE)) return
   if (groupIds.length === 0) {
-    cloud.refuse(groupMissing, `Private link service connection ${id} is missing required parameter 'group Id'.`)
+    cloud.refuse(
+      connectionRules['private-endpoint-group-missing'],
+      `Private link service connection ${id} is missing required parameter 'group Id'.`,
+    )
   }
   const kind = kindOf(targetId)
   if (!kind?.isComplete || (groupIds.length < 2 && groupIds.every((group) => hostsOf(cloud, targetId, group)))) return
   cloud.refuse(
-    groupUnknown,
+    connectionRules['private-endpoint-group-unknown'],
     `Call to ${kind.type} failed. The group Id must be one of ${Object.keys(kind.groups ?? {}).join(', ')}, and was ${groupIds.join(', ')}.`,
   )
 }

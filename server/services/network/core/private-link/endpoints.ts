@@ -1,4 +1,5 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import {
   defineType,
   extendType,
@@ -9,14 +10,16 @@ import {
   type Write,
 } from '../../../../arm/service.ts'
 import { stableGuid } from '../../../../common/digest.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { delegatedServices, type SubnetProperties } from '../../subnets.ts'
 import {
   CONNECTION_FIELDS,
   type Connection,
   type ConnectionProperties,
   checkConnection,
+  connectionRules,
   connectionsOf,
   connectTarget,
   ENDPOINT,
@@ -27,11 +30,19 @@ import {
   nameInterface,
   type OwnedConfiguration,
   type OwnerProperties,
+  ownedInterfaceRules,
   putInterface,
   removeInterface,
 } from './owned-interface.ts'
 import { hostsOf, TARGET_KINDS } from './targets.ts'
-import { type HostAddresses, hostAddressesOf, syncRecords, zoneConfigsOf, zoneGroupTypes } from './zone-groups.ts'
+import {
+  type HostAddresses,
+  hostAddressesOf,
+  syncRecords,
+  zoneConfigsOf,
+  zoneGroupRules,
+  zoneGroupTypes,
+} from './zone-groups.ts'
 
 interface EndpointProperties extends OwnerProperties {
   subnet?: Link
@@ -43,18 +54,17 @@ interface EndpointProperties extends OwnerProperties {
   customDnsConfigs?: HostAddresses[]
 }
 
-const subnetDelegated = networkRule('privateEndpoints', {
-  name: 'private-endpoint-in-delegated-subnet',
-  summary: 'A private endpoint is put in a subnet that is delegated to a service.',
-  code: 'PrivateEndpointCreationNotAllowedAsSubnetIsDelegated',
-  basis: 'inferred',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/47048'],
-  wayOut: 'Give private endpoints a subnet of their own.',
-})
-
-const notOneConnection = networkRule('privateEndpoints', {
-  name: 'private-endpoint-needs-one-connection',
-  summary: 'A private endpoint has no connection, or more than one.',
+const rules = defineRules(NETWORK, 'privateEndpoints', {
+  'private-endpoint-in-delegated-subnet': {
+    summary: 'A private endpoint is put in a subnet that is delegated to a service.',
+    code: 'PrivateEndpointCreationNotAllowedAsSubnetIsDelegated',
+    basis: 'inferred',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/47048'],
+    wayOut: 'Give private endpoints a subnet of their own.',
+  },
+  'private-endpoint-needs-one-connection': {
+    summary: 'A private endpoint has no connection, or more than one.',
+  },
 })
 
 /** One configuration for each chosen address or, without those, for each group. */
@@ -90,11 +100,17 @@ function configurationsFor(cloud: Cloud, { id, properties }: Resource<EndpointPr
 
 function checkEndpoint({ cloud, resource: { id, properties } }: Write<EndpointProperties>): void {
   if (connectionsOf(cloud, id).length !== 1) {
-    cloud.refuse(notOneConnection, `Private endpoint ${id} must have exactly one private link service connection.`)
+    cloud.refuse(
+      rules['private-endpoint-needs-one-connection'],
+      `Private endpoint ${id} must have exactly one private link service connection.`,
+    )
   }
   const subnet = cloud.get<SubnetProperties>(properties.subnet?.id)
   if (subnet && delegatedServices(subnet).length > 0) {
-    cloud.refuse(subnetDelegated, `Private endpoint ${id} cannot be created as subnet ${subnet.id} is delegated.`)
+    cloud.refuse(
+      rules['private-endpoint-in-delegated-subnet'],
+      `Private endpoint ${id} cannot be created as subnet ${subnet.id} is delegated.`,
+    )
   }
 }
 
@@ -152,6 +168,7 @@ function keepTargetSide({ id, resource, previous }: Write): void {
 }
 
 export const privateEndpoints: Service = {
+  rules: [connectionRules, rules, ownedInterfaceRules, zoneGroupRules],
   shapeEvery: keepTargetSide,
   types: [
     defineType<EndpointProperties>({

@@ -1,4 +1,6 @@
 import { idOf, same } from '../../../../arm/ids.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import {
   defineType,
   extendType,
@@ -8,11 +10,11 @@ import {
   type Service,
   type Write,
 } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { type IpConfigurationProperties, isStatic } from '../../ip-configurations.ts'
 import type { Link } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { SUBNET, type SubnetProperties } from '../../subnets.ts'
 import { balancerOf } from '../load-balancers/model.ts'
 import { GROUP_REGION, REGION } from '../region-paths.ts'
@@ -33,40 +35,34 @@ type LinkService = Resource<LinkServiceProperties>
 
 const CONFIGURATION = `${LINK_SERVICE}/ipConfigurations`
 
-const noDestination = networkRule('privateLinkServices', {
-  name: 'private-link-service-needs-one-destination',
-  summary: 'A private link service has both a load balancer frontend and a destination address, or neither.',
-  code: 'EitherOneLoadBalancerFrontendIpConfigurationOrDestinationIPAddressRequiredOnPrivateLinkService',
-  basis: 'recorded',
-})
-
-const basicBalancer = networkRule('privateLinkServices', {
-  name: 'private-link-service-needs-standard-lb',
-  summary: 'A private link service uses the frontend of a Basic load balancer.',
-  evidence: [providerDocs('private_link_service')],
-})
-
-const policiesEnabled = networkRule('privateLinkServices', {
-  name: 'private-link-service-subnet-policies',
-  summary: 'A private link service is put in a subnet whose private link service network policies are on.',
-  code: 'PrivateLinkServiceCannotBeCreatedInSubnetThatHasNetworkPoliciesEnabled',
-  basis: 'inferred',
-  evidence: [providerDocs('subnet'), 'https://github.com/hashicorp/terraform-provider-azurerm/issues/25258'],
-  wayOut: 'Set private_link_service_network_policies_enabled = false on the subnet.',
-})
-
-const policiesTurnedOn = networkRule('virtualNetworks/subnets', {
-  name: 'subnet-policies-with-private-link-service',
-  summary: 'Private link service network policies are turned on in a subnet that holds such a service.',
-  code: 'PrivateLinkServiceNetworkPoliciesCannotBeEnabledOnPrivateLinkServiceSubnet',
-})
-
-const stillConnected = networkRule('privateLinkServices', {
-  name: 'private-link-service-delete-connected',
-  summary: 'A private link service is deleted while it has private endpoint connections.',
-  code: 'PrivateLinkServiceWithPrivateEndpointConnectionsCannotBeDeleted',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/18328'],
-  wayOut: 'Delete the endpoints, or their connections, first.',
+const rules = defineRules(NETWORK, 'privateLinkServices', {
+  'private-link-service-needs-one-destination': {
+    summary: 'A private link service has both a load balancer frontend and a destination address, or neither.',
+    code: 'EitherOneLoadBalancerFrontendIpConfigurationOrDestinationIPAddressRequiredOnPrivateLinkService',
+    basis: 'recorded',
+  },
+  'private-link-service-needs-standard-lb': {
+    summary: 'A private link service uses the frontend of a Basic load balancer.',
+    evidence: [providerDocs('private_link_service')],
+  },
+  'private-link-service-subnet-policies': {
+    summary: 'A private link service is put in a subnet whose private link service network policies are on.',
+    code: 'PrivateLinkServiceCannotBeCreatedInSubnetThatHasNetworkPoliciesEnabled',
+    basis: 'inferred',
+    evidence: [providerDocs('subnet'), 'https://github.com/hashicorp/terraform-provider-azurerm/issues/25258'],
+    wayOut: 'Set private_link_service_network_policies_enabled = false on the subnet.',
+  },
+  'subnet-policies-with-private-link-service': {
+    summary: 'Private link service network policies are turned on in a subnet that holds such a service.',
+    types: 'virtualNetworks/subnets',
+    code: 'PrivateLinkServiceNetworkPoliciesCannotBeEnabledOnPrivateLinkServiceSubnet',
+  },
+  'private-link-service-delete-connected': {
+    summary: 'A private link service is deleted while it has private endpoint connections.',
+    code: 'PrivateLinkServiceWithPrivateEndpointConnectionsCannotBeDeleted',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/18328'],
+    wayOut: 'Delete the endpoints, or their connections, first.',
+  },
 })
 
 const hasPolicies = (subnet: Resource<SubnetProperties> | undefined): boolean =>
@@ -86,14 +82,14 @@ function checkService({ cloud, resource: { id, name, properties } }: Write<LinkS
   const frontends = properties.loadBalancerFrontendIpConfigurations ?? []
   if (frontends.length > 0 === Boolean(properties.destinationIPAddress)) {
     cloud.refuse(
-      noDestination,
+      rules['private-link-service-needs-one-destination'],
       `Private Link Service ${name} requires either one LoadBalancerFrontendIpConfiguration if PLS with LB based scenario or DestinationIPAddress if PLS UDR and NSG scenario.`,
     )
   }
   for (const frontend of frontends.flatMap((reference) => cloud.get(reference.id) ?? [])) {
     if (!same(balancerOf(cloud, frontend.id)?.sku?.name, 'Basic')) continue
     cloud.refuse(
-      basicBalancer,
+      rules['private-link-service-needs-standard-lb'],
       `Private link service ${id} cannot use ${frontend.id}, which belongs to a Basic load balancer.`,
     )
   }
@@ -120,6 +116,7 @@ function checkVisibility({ cloud, request, params }: RouteCall): Answer {
 }
 
 export const linkServices: Service = {
+  rules: [rules],
   types: [
     defineType<LinkServiceProperties>({
       type: LINK_SERVICE,
@@ -132,7 +129,7 @@ export const linkServices: Service = {
       beforeRemove({ cloud, id, cause }: Removal<LinkServiceProperties>): void {
         if (cause !== 'request' || cloud.children(id.key, 'privateEndpointConnections').length === 0) return
         cloud.refuse(
-          stillConnected,
+          rules['private-link-service-delete-connected'],
           `Private link service ${id.id} cannot be deleted since it still has private endpoint connections.`,
         )
       },
@@ -156,7 +153,7 @@ export const linkServices: Service = {
         const subnet = cloud.get<SubnetProperties>(resource.properties.subnet?.id)
         if (!hasPolicies(subnet)) return
         cloud.refuse(
-          policiesEnabled,
+          rules['private-link-service-subnet-policies'],
           `Private link service ${id.parent?.id} cannot be created in a subnet ${subnet?.id} since it has private link service network policies enabled.`,
         )
       },
@@ -179,7 +176,7 @@ export const linkServices: Service = {
           return
         }
         cloud.refuse(
-          policiesTurnedOn,
+          rules['subnet-policies-with-private-link-service'],
           `Private link service network policies cannot be enabled on private link service subnet ${resource.id}.`,
         )
       },

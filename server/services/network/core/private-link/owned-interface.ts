@@ -1,9 +1,11 @@
 // The network interface that Azure makes for a private endpoint or a private link service.
+
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf } from '../../../../arm/ids.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Removal, Resource, Write } from '../../../../arm/service.ts'
 import type { SubResource } from '../../../relations.ts'
-import { networkRule } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { INTERFACE } from '../interface-rules.ts'
 
 export interface OwnerProperties {
@@ -17,9 +19,10 @@ export interface OwnedConfiguration {
   readonly properties: object
 }
 
-const nameTaken = networkRule('privateEndpoints', {
-  name: 'private-endpoint-nic-name-taken',
-  summary: "The custom name for a private endpoint's network interface belongs to another interface.",
+export const ownedInterfaceRules = defineRules(NETWORK, 'privateEndpoints', {
+  'private-endpoint-nic-name-taken': {
+    summary: "The custom name for a private endpoint's network interface belongs to another interface.",
+  },
 })
 
 export function interfaceIdOf(owner: Resource<OwnerProperties> | undefined): string {
@@ -34,7 +37,11 @@ export function nameInterface({ cloud, resource: { id, name, properties }, previ
   const custom =
     properties.customNetworkInterfaceName && idFor(properties.customNetworkInterfaceName.replaceAll('/', ' '))
   const isTaken = custom && cloud.get(custom)
-  if (isTaken) cloud.refuse(nameTaken, `The network interface ${custom} of ${id} already exists.`)
+  if (isTaken)
+    cloud.refuse(
+      ownedInterfaceRules['private-endpoint-nic-name-taken'],
+      `The network interface ${custom} of ${id} already exists.`,
+    )
   const generated = idFor(`${name.slice(0, 39)}.nic.${cloud.random.guid()}`)
   properties.networkInterfaces = [{ id: custom && !isTaken ? custom : generated }]
 }

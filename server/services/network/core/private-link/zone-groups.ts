@@ -1,7 +1,9 @@
 // DNS zone groups, and the records that they keep in private zones.
+
 import isEqual from 'fast-deep-equal'
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { lastSegment, same } from '../../../../arm/ids.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import {
   defineType,
   type RegisteredBehaviour,
@@ -9,7 +11,8 @@ import {
   type Resource,
   type Write,
 } from '../../../../arm/service.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { configurationsOf } from '../interface-rules.ts'
 import { connectionsOf, ENDPOINT, stateOf } from './connections.ts'
 import { interfaceIdOf, type OwnerProperties } from './owned-interface.ts'
@@ -36,12 +39,13 @@ export const ZONE_GROUP = `${ENDPOINT}/privateDnsZoneGroups`
 const ZONE_CONFIG = `${ZONE_GROUP}/privateDnsZoneConfigs`
 const TTL = 10
 
-const secondGroup = networkRule('privateEndpoints/privateDnsZoneGroups', {
-  name: 'private-endpoint-second-zone-group',
-  summary: 'A private endpoint is given a second DNS zone group.',
-  code: 'MoreThanOnePrivateDnsZoneGroupPerPrivateEndpointNotAllowed',
-  basis: 'inferred',
-  evidence: ['https://github.com/pulumi/pulumi-azure-native/issues/2179'],
+export const zoneGroupRules = defineRules(NETWORK, 'privateEndpoints/privateDnsZoneGroups', {
+  'private-endpoint-second-zone-group': {
+    summary: 'A private endpoint is given a second DNS zone group.',
+    code: 'MoreThanOnePrivateDnsZoneGroupPerPrivateEndpointNotAllowed',
+    basis: 'inferred',
+    evidence: ['https://github.com/pulumi/pulumi-azure-native/issues/2179'],
+  },
 })
 
 /** The host names that lead to an endpoint. It has none until its connection is approved. */
@@ -113,7 +117,7 @@ export const zoneGroupTypes: RegisteredBehaviour[] = [
     check({ cloud, id }: Write): void {
       if (cloud.children(id.parent?.key ?? '', 'privateDnsZoneGroups').length < 2) return
       cloud.refuse(
-        secondGroup,
+        zoneGroupRules['private-endpoint-second-zone-group'],
         `Updating private endpoint ${id.parent?.id} failed. More than one private dns zone group per private endpoint is not allowed.`,
       )
     },

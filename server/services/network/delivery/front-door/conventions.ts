@@ -2,22 +2,27 @@ import type { Cloud } from '../../../../arm/cloud.ts'
 import type { Conventions } from '../../../../arm/conventions.ts'
 import { ArmError } from '../../../../arm/errors.ts'
 import type { Reference } from '../../../../arm/references.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Resource } from '../../../../arm/service.ts'
-import { networkRule } from '../../general-rules.ts'
 import { plainConventions } from '../../plain-conventions.ts'
+import { NETWORK } from '../../rules.ts'
 
 export const FRONT_DOOR = 'Microsoft.Network/frontdoors'
 
-const danglingReference = networkRule('frontDoors*', {
-  name: 'frontdoor-dangling-reference',
-  summary: 'A classic Front Door names a pool, a front end, settings or a policy that does not exist.',
+export const frontDoorReferenceRules = defineRules(NETWORK, 'frontDoors*', {
+  'frontdoor-dangling-reference': {
+    summary: 'A classic Front Door names a pool, a front end, settings or a policy that does not exist.',
+  },
 })
 
 export const FRONT_DOOR_CONVENTIONS: Partial<Conventions> = {
   ...plainConventions,
   childNotFound: (): ArmError => new ArmError(404, 'NotFound', 'The requested resource was not found.'),
   missingReference: ({ source, target }: Reference, cloud: Cloud): void =>
-    cloud.refuse(danglingReference, `Invalid resource ID ${target} in ${source.name}: the resource was not found.`),
+    cloud.refuse(
+      frontDoorReferenceRules['frontdoor-dangling-reference'],
+      `Invalid resource ID ${target} in ${source.name}: the resource was not found.`,
+    ),
 }
 
 export function presentGlobalLocation(view: Resource<unknown>): void {

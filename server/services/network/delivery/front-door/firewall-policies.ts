@@ -3,12 +3,13 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
 import type { Reference } from '../../../../arm/references.ts'
+import { providerDocs, providerFile } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { providerDocs, providerFile } from '../../../../behaviours/evidence.ts'
 import { fillEachItem } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
 import { backReferences, refuseWhileReferenced } from '../../../relations.ts'
-import { networkRule } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { FRONT_DOOR, FRONT_DOOR_CONVENTIONS, presentInFrontDoorStyle } from './conventions.ts'
 
 const TYPES = 'FrontDoorWebApplicationFirewallPolicies'
@@ -25,33 +26,28 @@ interface PolicyProperties {
   [field: string]: unknown
 }
 
-const selectorMissing = networkRule(TYPES, {
-  name: 'frontdoor-waf-selector-missing',
-  summary: 'A custom rule matches on a request header without naming it.',
-  basis: 'recorded',
-})
-
-const policyInvalid = networkRule(TYPES, {
-  name: 'frontdoor-waf-invalid',
-  summary:
-    "A policy's name is not letters and digits, two custom rules share a name or priority, or a Standard policy has managed rules.",
-  evidence: [
-    providerDocs('cdn_frontdoor_firewall_policy'),
-    providerFile('internal/services/cdn/validate/front_door_firewall_policy_name.go'),
-  ],
-})
-
-const skuChanged = networkRule(TYPES, {
-  name: 'frontdoor-waf-sku-changed',
-  summary: 'The SKU of an existing policy is changed.',
-  basis: 'reported',
-  evidence: ['https://github.com/crossplane-contrib/provider-upjet-azure/issues/542'],
-})
-
-const deletedInUse = networkRule(TYPES, {
-  name: 'frontdoor-waf-delete-in-use',
-  summary: 'A policy is deleted while a front end or a security policy uses it.',
-  wayOut: 'Remove the link in an earlier apply.',
+const firewallPolicyRules = defineRules(NETWORK, TYPES, {
+  'frontdoor-waf-selector-missing': {
+    summary: 'A custom rule matches on a request header without naming it.',
+    basis: 'recorded',
+  },
+  'frontdoor-waf-invalid': {
+    summary:
+      "A policy's name is not letters and digits, two custom rules share a name or priority, or a Standard policy has managed rules.",
+    evidence: [
+      providerDocs('cdn_frontdoor_firewall_policy'),
+      providerFile('internal/services/cdn/validate/front_door_firewall_policy_name.go'),
+    ],
+  },
+  'frontdoor-waf-sku-changed': {
+    summary: 'The SKU of an existing policy is changed.',
+    basis: 'reported',
+    evidence: ['https://github.com/crossplane-contrib/provider-upjet-azure/issues/542'],
+  },
+  'frontdoor-waf-delete-in-use': {
+    summary: 'A policy is deleted while a front end or a security policy uses it.',
+    wayOut: 'Remove the link in an earlier apply.',
+  },
 })
 
 const ITEM_DEFAULTS: Readonly<Record<string, object>> = {
@@ -74,22 +70,38 @@ const failure = (reason: string): string =>
 
 function checkPolicy({ cloud, resource: { name, sku, properties }, previous }: Write<PolicyProperties>): void {
   if (!/^[a-z][a-z\d]{0,127}$/i.test(name)) {
-    cloud.refuse(policyInvalid, failure('Policy name must start with a letter and contain only letters and numbers'))
+    cloud.refuse(
+      firewallPolicyRules['frontdoor-waf-invalid'],
+      failure('Policy name must start with a letter and contain only letters and numbers'),
+    )
   }
   if (previous && !same(previous.sku?.name, sku?.name)) {
-    cloud.refuse(skuChanged, "Property 'WebApplicationFirewallPolicy.sku' is read-only and cannot be changed")
+    cloud.refuse(
+      firewallPolicyRules['frontdoor-waf-sku-changed'],
+      "Property 'WebApplicationFirewallPolicy.sku' is read-only and cannot be changed",
+    )
   }
   if (same(sku?.name, 'Standard_AzureFrontDoor') && properties.managedRules.managedRuleSets.length > 0) {
-    cloud.refuse(policyInvalid, failure('Managed rules are not supported by the Standard_AzureFrontDoor SKU'))
+    cloud.refuse(
+      firewallPolicyRules['frontdoor-waf-invalid'],
+      failure('Managed rules are not supported by the Standard_AzureFrontDoor SKU'),
+    )
   }
   const { rules } = properties.customRules
   for (const field of ['name', 'priority'] as const) {
     const repeat = findRepeat(rules, (rule) => rule[field])
-    if (repeat) cloud.refuse(policyInvalid, failure(`Two custom rules have the ${field} ${repeat.key}`))
+    if (repeat)
+      cloud.refuse(
+        firewallPolicyRules['frontdoor-waf-invalid'],
+        failure(`Two custom rules have the ${field} ${repeat.key}`),
+      )
   }
   const conditions = rules.flatMap((rule) => rule.matchConditions ?? [])
   if (conditions.some(({ matchVariable, selector }) => same(matchVariable, 'RequestHeader') && !selector)) {
-    cloud.refuse(selectorMissing, failure('Selector must be set when using RequestHeader match variable'))
+    cloud.refuse(
+      firewallPolicyRules['frontdoor-waf-selector-missing'],
+      failure('Selector must be set when using RequestHeader match variable'),
+    )
   }
 }
 
@@ -116,7 +128,7 @@ const policies = defineType<PolicyProperties>({
     const isLink = ({ source }: Reference): boolean => Object.values(LINKS).some((type) => same(type, source.type))
     refuseWhileReferenced(
       removal,
-      deletedInUse,
+      firewallPolicyRules['frontdoor-waf-delete-in-use'],
       ([user]) => `Cannot delete the policy: it is linked to ${user}.`,
       isLink,
     )
@@ -129,4 +141,7 @@ const policies = defineType<PolicyProperties>({
   },
 })
 
-export const frontDoorFirewallPolicies: Service = { types: [policies] }
+export const frontDoorFirewallPolicies: Service = {
+  rules: [firewallPolicyRules],
+  types: [policies],
+}

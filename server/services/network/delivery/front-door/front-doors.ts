@@ -1,4 +1,6 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { azureDocs, providerDocs, providerFile } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import {
   type Call,
   defineType,
@@ -8,15 +10,14 @@ import {
   type Service,
   type Write,
 } from '../../../../arm/service.ts'
-import { azureDocs, providerDocs, providerFile } from '../../../../behaviours/evidence.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { fillEachItem, isObject, type JsonObject, textAt, valueAt } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
 import { acceptWithoutResult } from '../../actions.ts'
-import { networkRule } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { FRONT_DOOR, FRONT_DOOR_CONVENTIONS, presentInFrontDoorStyle } from './conventions.ts'
-import { defaultHostOf, frontEnds, isMapped } from './front-ends.ts'
+import { defaultHostOf, frontEndRules, frontEnds, isMapped } from './front-ends.ts'
 import { MAX_ROUTE_COMBINATIONS, type RouteScope, routeCombinations } from './route-combinations.ts'
 
 interface RoutingRuleProperties {
@@ -26,25 +27,22 @@ interface RoutingRuleProperties {
   enabledState?: string
 }
 
-const nameInvalid = networkRule('frontDoors', {
-  name: 'frontdoor-name',
-  summary: 'The name of a classic Front Door is not 5 to 64 letters, digits and inner hyphens.',
-  evidence: [providerFile('internal/services/frontdoor/validate/front_door_name.go')],
-})
-
-const nameTaken = networkRule('frontDoors', {
-  name: 'frontdoor-name-taken',
-  summary: 'Another classic Front Door, in any group, has the same name.',
-  status: 409,
-  code: 'Conflict',
-  basis: 'inferred',
-  evidence: [providerDocs('frontdoor')],
-})
-
-const routeConflict = networkRule('frontDoors', {
-  name: 'frontdoor-route-conflict',
-  summary: 'Two routing rules match the same front end, protocol and path, or one has over 5,000 such combinations.',
-  evidence: [azureDocs('articles/frontdoor/front-door-routing-limits')],
+const frontDoorRules = defineRules(NETWORK, 'frontDoors', {
+  'frontdoor-name': {
+    summary: 'The name of a classic Front Door is not 5 to 64 letters, digits and inner hyphens.',
+    evidence: [providerFile('internal/services/frontdoor/validate/front_door_name.go')],
+  },
+  'frontdoor-name-taken': {
+    summary: 'Another classic Front Door, in any group, has the same name.',
+    status: 409,
+    code: 'Conflict',
+    basis: 'inferred',
+    evidence: [providerDocs('frontdoor')],
+  },
+  'frontdoor-route-conflict': {
+    summary: 'Two routing rules match the same front end, protocol and path, or one has over 5,000 such combinations.',
+    evidence: [azureDocs('articles/frontdoor/front-door-routing-limits')],
+  },
 })
 
 const nameKey = (name: string): string => `front-door:${name}`
@@ -56,20 +54,24 @@ function scopeOf({ properties }: Resource<RoutingRuleProperties>): RouteScope {
 
 function checkFrontDoor({ cloud, resource: { id, name } }: Write): void {
   if (!/^[a-z\d][a-z\d-]{3,62}[a-z\d]$/i.test(name)) {
-    cloud.refuse(nameInvalid, `The Front Door name ${name} is invalid.`)
+    cloud.refuse(frontDoorRules['frontdoor-name'], `The Front Door name ${name} is invalid.`)
   }
-  if (cloud.count(nameKey(name)) > 1) cloud.refuse(nameTaken, `That resource name isn't available: ${name}.`)
+  if (cloud.count(nameKey(name)) > 1)
+    cloud.refuse(frontDoorRules['frontdoor-name-taken'], `That resource name isn't available: ${name}.`)
   const rules = cloud.children<RoutingRuleProperties>(id, 'RoutingRules')
   const conflict = findRepeat(rules, (rule) => {
     const combinations = rule.properties.enabledState === 'Enabled' ? routeCombinations(scopeOf(rule)) : []
     if (!combinations) {
-      cloud.refuse(routeConflict, `Routing rule ${rule.name} exceeds ${MAX_ROUTE_COMBINATIONS} combinations.`)
+      cloud.refuse(
+        frontDoorRules['frontdoor-route-conflict'],
+        `Routing rule ${rule.name} exceeds ${MAX_ROUTE_COMBINATIONS} combinations.`,
+      )
     }
     return combinations ?? []
   })
   if (conflict) {
     cloud.refuse(
-      routeConflict,
+      frontDoorRules['frontdoor-route-conflict'],
       `Routing rules ${conflict.first.name} and ${conflict.second.name} both match ${conflict.key}.`,
     )
   }
@@ -179,6 +181,7 @@ function checkNameAvailability({ cloud, request }: RouteCall): Answer {
 }
 
 export const classicFrontDoors: Service = {
+  rules: [frontDoorRules, frontEndRules],
   types: [frontDoors, ...children, frontEnds, rulesEngines],
   routes: {
     'POST /providers/Microsoft.Network/checkFrontDoorNameAvailability': checkNameAvailability,

@@ -1,12 +1,13 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, isWithin, same, topLevelOf } from '../../../../arm/ids.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, extendType, type Resource, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import type { Answer } from '../../../../common/http.ts'
 import type { JsonObject } from '../../../../common/json.ts'
 import { findRecordSet } from '../../dns/find-record-set.ts'
-import { networkRule } from '../../general-rules.ts'
 import { holdersOfHost, hostKey } from '../../public-addresses.ts'
+import { NETWORK } from '../../rules.ts'
 import { FRONT_DOOR } from './conventions.ts'
 
 const FRONT_END = `${FRONT_DOOR}/FrontendEndpoints`
@@ -19,18 +20,17 @@ interface FrontEndProperties {
   customHttpsConfiguration?: JsonObject | null
 }
 
-const hostUnproven = networkRule('frontDoors', {
-  name: 'frontdoor-host-not-mapped',
-  summary: "A front end's host is neither the Front Door's own azurefd.net name nor mapped to it in DNS.",
-  evidence: [providerDocs('frontdoor')],
-  wayOut: 'Create the CNAME record first, for the host or for afdverify.HOST.',
-})
-
-const hostTaken = networkRule('frontDoors', {
-  name: 'frontdoor-host-taken',
-  summary: 'Two front ends have the same host name.',
-  status: 409,
-  code: 'Conflict',
+export const frontEndRules = defineRules(NETWORK, 'frontDoors', {
+  'frontdoor-host-not-mapped': {
+    summary: "A front end's host is neither the Front Door's own azurefd.net name nor mapped to it in DNS.",
+    evidence: [providerDocs('frontdoor')],
+    wayOut: 'Create the CNAME record first, for the host or for afdverify.HOST.',
+  },
+  'frontdoor-host-taken': {
+    summary: 'Two front ends have the same host name.',
+    status: 409,
+    code: 'Conflict',
+  },
 })
 
 export const defaultHostOf = (frontDoorName: string): string => `${frontDoorName}.azurefd.net`
@@ -79,12 +79,15 @@ export const frontEnds = extendType<FrontEndProperties>({
     if (same(hostName, previous?.properties.hostName)) return
     if (!hostName || !isMapped(cloud, hostName, frontDoor.id)) {
       cloud.refuse(
-        hostUnproven,
+        frontEndRules['frontdoor-host-not-mapped'],
         `The frontend endpoint zone "${hostName}" must have a CNAME or an alias record to host "${defaultHostOf(frontDoor.name)}".`,
       )
     }
     if (holdersOfHost(cloud, hostName, FRONT_END).length > 1) {
-      cloud.refuse(hostTaken, `The host name ${hostName} is already used by another frontend endpoint.`)
+      cloud.refuse(
+        frontEndRules['frontdoor-host-taken'],
+        `The host name ${hostName} is already used by another frontend endpoint.`,
+      )
     }
   },
   endpoints: {

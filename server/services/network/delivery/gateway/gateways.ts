@@ -1,40 +1,40 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import type { Reference } from '../../../../arm/references.ts'
+import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Service, type Write } from '../../../../arm/service.ts'
-import { azureDocs } from '../../../../behaviours/evidence.ts'
 import { isObject, type JsonObject } from '../../../../common/json.ts'
-import { danglingReference, refuseDangling } from '../../conventions.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { refuseDangling } from '../../conventions.ts'
+import { generalRules } from '../../general-rules.ts'
+import { NETWORK, networkRules } from '../../rules.ts'
 import { gatewayActions } from './actions.ts'
+import { certificateRules } from './certificates.ts'
 import { APPLICATION_GATEWAY, type Gateway, type GatewayProperties, isV2 } from './model.ts'
 import { COLLECTIONS, partTypes } from './parts.ts'
-import { checkRouting } from './routing-rules.ts'
-import { checkSku } from './sku-rules.ts'
-import { checkSubnet, subnetDemands } from './subnet-rules.ts'
+import { checkRouting, routingRules } from './routing-rules.ts'
+import { checkSku, skuRules } from './sku-rules.ts'
+import { checkSubnet, subnetDemands, subnetRules } from './subnet-rules.ts'
 
-const danglingPart = networkRule('applicationGateways', {
-  name: 'appgw-dangling-reference',
-  summary: 'A block names a certificate, probe, port or other part that the gateway does not define.',
-  code: danglingReference.code,
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/6340',
-    'https://github.com/claranet/terraform-azurerm-app-gateway/issues/9',
-  ],
-  wayOut: 'Check the spelling of the name at the end of the first ID in the message.',
-})
-
-const tooManyPools = networkRule('applicationGateways', {
-  name: 'appgw-pool-limit',
-  summary: 'A gateway has more than 100 back-end pools.',
-  code: 'ApplicationGatewayBackendAddressPoolLimitReached',
-  basis: 'inferred',
-  evidence: [azureDocs('includes/application-gateway-limits')],
-})
-
-const tooManyParts = networkRule('applicationGateways', {
-  name: 'appgw-part-limit',
-  summary: 'A gateway has more than 200 listeners, 400 rules, or 100 ports, back-end settings or certificates.',
-  evidence: [azureDocs('includes/application-gateway-limits')],
+const rules = defineRules(NETWORK, 'applicationGateways', {
+  'appgw-dangling-reference': {
+    summary: 'A block names a certificate, probe, port or other part that the gateway does not define.',
+    code: networkRules['network-dangling-reference'].code,
+    evidence: [
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/6340',
+      'https://github.com/claranet/terraform-azurerm-app-gateway/issues/9',
+    ],
+    wayOut: 'Check the spelling of the name at the end of the first ID in the message.',
+  },
+  'appgw-pool-limit': {
+    summary: 'A gateway has more than 100 back-end pools.',
+    code: 'ApplicationGatewayBackendAddressPoolLimitReached',
+    basis: 'inferred',
+    evidence: [azureDocs('includes/application-gateway-limits')],
+  },
+  'appgw-part-limit': {
+    summary: 'A gateway has more than 200 listeners, 400 rules, or 100 ports, back-end settings or certificates.',
+    evidence: [azureDocs('includes/application-gateway-limits')],
+  },
 })
 
 const LIMITS: Readonly<Record<string, number>> = {
@@ -67,7 +67,7 @@ function checkLimits({ cloud, resource }: Write<GatewayProperties>): void {
     if (count <= limit) continue
     const name = collection.replace(/^./, (first) => first.toUpperCase())
     cloud.refuse(
-      collection === 'backendAddressPools' ? tooManyPools : tooManyParts,
+      collection === 'backendAddressPools' ? rules['appgw-pool-limit'] : rules['appgw-part-limit'],
       `The number of ${name} exceeds the maximum allowed value. The number of ${name} is ${count} and the maximum allowed is ${limit}.`,
     )
   }
@@ -85,7 +85,11 @@ const gateways = defineType<GatewayProperties>({
   conventions: {
     hasProvisioningState: true,
     missingReference: (reference: Reference, cloud: Cloud): void =>
-      refuseDangling(reference, cloud, /\/applicationGateways\//i.test(reference.target) ? danglingPart : undefined),
+      refuseDangling(
+        reference,
+        cloud,
+        /\/applicationGateways\//i.test(reference.target) ? rules['appgw-dangling-reference'] : undefined,
+      ),
   },
   inline: COLLECTIONS,
   defaults: { properties: { operationalState: 'Running' } },
@@ -97,7 +101,7 @@ const gateways = defineType<GatewayProperties>({
     if (!properties.sslPolicy?.policyType && !properties.sslPolicy?.disabledSslProtocols?.length) {
       delete properties.sslPolicy
     }
-    const hasNewDefault = isV2(resource) && (cloud.request?.apiVersion ?? '') >= '2023-02-01'
+    const hasNewDefault = isV2(resource) && cloud.apiVersion.isFrom('2023-02-01')
     properties.defaultPredefinedSslPolicy ??= hasNewDefault ? 'AppGwSslPolicy20220101' : 'AppGwSslPolicy20150501'
   },
   check(write: Write<GatewayProperties>): void {
@@ -115,6 +119,7 @@ const gateways = defineType<GatewayProperties>({
 })
 
 export const applicationGateways: Service = {
+  rules: [certificateRules, rules, routingRules, skuRules, subnetRules],
   types: [
     gateways,
     generalRules({

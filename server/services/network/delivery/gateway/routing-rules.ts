@@ -2,76 +2,64 @@
 
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
+import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Write } from '../../../../arm/service.ts'
-import { azureDocs } from '../../../../behaviours/evidence.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
-import { networkRule } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { type GatewayProperties, hostNamesOf, isV2, type Part, type PartProperties, partsOf } from './model.ts'
 
 const INGRESS_CONTROLLER = 'https://github.com/Azure/application-gateway-kubernetes-ingress'
 
-const priorityMissing = networkRule('applicationGateways', {
-  name: 'appgw-rule-priority-missing',
-  summary:
-    'A routing rule of a v2 gateway has no priority, from api-version 2021-08-01 on or while other rules have one.',
-  code: 'ApplicationGatewayRequestRoutingRulePriorityCannotBeEmpty',
-  evidence: [
-    'https://github.com/aztfm/terraform-azurerm-application-gateway/issues/10',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/30452',
-  ],
-  wayOut: 'Give every request_routing_rule a priority of its own.',
-})
-
-const priorityRepeated = networkRule('applicationGateways', {
-  name: 'appgw-rule-priority-repeated',
-  summary: 'Two routing rules have the same priority.',
-  evidence: [`${INGRESS_CONTROLLER}/issues/1487`],
-})
-
-const duplicateListener = networkRule('applicationGateways', {
-  name: 'appgw-duplicate-listener',
-  summary: 'Two listeners on one front end and port have the same host name, or both have none.',
-  code: 'ApplicationGatewayHttpListenersUsingSameFrontendPort',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/63542', `${INGRESS_CONTROLLER}/pull/692`],
-  wayOut: 'Give each listener its own host name or port.',
-})
-
-const tooManyHosts = networkRule('applicationGateways', {
-  name: 'appgw-listener-host-limit',
-  summary: 'A listener has more than five host names.',
-  evidence: [azureDocs('includes/application-gateway-limits')],
-  wayOut: 'Use a wildcard, or a second listener.',
-})
-
-const listenerShared = networkRule('applicationGateways', {
-  name: 'appgw-listener-in-two-rules',
-  summary: 'Two routing rules have the same listener.',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/74196'],
-})
-
-const partIncomplete = networkRule('applicationGateways', {
-  name: 'appgw-incomplete-part',
-  summary:
-    'A listener lacks its front end, port or certificate, or a rule lacks its listener or somewhere to send traffic.',
-})
-
-const pathRepeated = networkRule('applicationGateways', {
-  name: 'appgw-path-repeated',
-  summary: 'A path appears twice in one path map.',
-  code: 'ApplicationGatewayPathsWithinUrlPathMapMustBeUnique',
-  evidence: [`${INGRESS_CONTROLLER}/issues/167`],
-})
-
-const probeProtocol = networkRule('applicationGateways', {
-  name: 'appgw-probe-protocol',
-  summary: 'A probe has another protocol than the back-end settings that use it.',
-  code: 'ApplicationGatewayProbeProtocolMustMatchBackendHttpSettinsProtocol',
-  evidence: [`${INGRESS_CONTROLLER}/issues/1195`],
+export const routingRules = defineRules(NETWORK, 'applicationGateways', {
+  'appgw-rule-priority-missing': {
+    summary:
+      'A routing rule of a v2 gateway has no priority, from api-version 2021-08-01 on or while other rules have one.',
+    code: 'ApplicationGatewayRequestRoutingRulePriorityCannotBeEmpty',
+    evidence: [
+      'https://github.com/aztfm/terraform-azurerm-application-gateway/issues/10',
+      'https://github.com/hashicorp/terraform-provider-azurerm/issues/30452',
+    ],
+    wayOut: 'Give every request_routing_rule a priority of its own.',
+  },
+  'appgw-rule-priority-repeated': {
+    summary: 'Two routing rules have the same priority.',
+    evidence: [`${INGRESS_CONTROLLER}/issues/1487`],
+  },
+  'appgw-duplicate-listener': {
+    summary: 'Two listeners on one front end and port have the same host name, or both have none.',
+    code: 'ApplicationGatewayHttpListenersUsingSameFrontendPort',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/63542', `${INGRESS_CONTROLLER}/pull/692`],
+    wayOut: 'Give each listener its own host name or port.',
+  },
+  'appgw-listener-host-limit': {
+    summary: 'A listener has more than five host names.',
+    evidence: [azureDocs('includes/application-gateway-limits')],
+    wayOut: 'Use a wildcard, or a second listener.',
+  },
+  'appgw-listener-in-two-rules': {
+    summary: 'Two routing rules have the same listener.',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/74196'],
+  },
+  'appgw-incomplete-part': {
+    summary:
+      'A listener lacks its front end, port or certificate, or a rule lacks its listener or somewhere to send traffic.',
+  },
+  'appgw-path-repeated': {
+    summary: 'A path appears twice in one path map.',
+    code: 'ApplicationGatewayPathsWithinUrlPathMapMustBeUnique',
+    evidence: [`${INGRESS_CONTROLLER}/issues/167`],
+  },
+  'appgw-probe-protocol': {
+    summary: 'A probe has another protocol than the back-end settings that use it.',
+    code: 'ApplicationGatewayProbeProtocolMustMatchBackendHttpSettinsProtocol',
+    evidence: [`${INGRESS_CONTROLLER}/issues/1195`],
+  },
 })
 
 function requireFields(cloud: Cloud, { id, properties }: Part, ...fields: (keyof PartProperties)[]): void {
   const missing = fields.find((field) => !properties[field])
-  if (missing) cloud.refuse(partIncomplete, `The property ${missing} is required for ${id}.`)
+  if (missing) cloud.refuse(routingRules['appgw-incomplete-part'], `The property ${missing} is required for ${id}.`)
 }
 
 function checkListeners(cloud: Cloud, gatewayId: string): void {
@@ -80,7 +68,7 @@ function checkListeners(cloud: Cloud, gatewayId: string): void {
     requireFields(cloud, listener, 'frontendIPConfiguration', 'frontendPort')
     if (same(listener.properties.protocol, 'Https')) requireFields(cloud, listener, 'sslCertificate')
     if (hostNamesOf(listener).length > 5) {
-      cloud.refuse(tooManyHosts, `Listener ${listener.id} has more than 5 host names.`)
+      cloud.refuse(routingRules['appgw-listener-host-limit'], `Listener ${listener.id} has more than 5 host names.`)
     }
   }
   const twins = findRepeat(listeners, (listener) => {
@@ -91,11 +79,14 @@ function checkListeners(cloud: Cloud, gatewayId: string): void {
   })
   if (!twins) return
   cloud.refuse(
-    duplicateListener,
+    routingRules['appgw-duplicate-listener'],
     `Two Http Listeners of Application Gateway ${gatewayId} are using the same Frontend Port ${twins.second.properties.frontendPort?.id}.`,
     {
       details: [
-        { code: duplicateListener.code, message: `The listeners are ${twins.first.name} and ${twins.second.name}.` },
+        {
+          code: routingRules['appgw-duplicate-listener'].code,
+          message: `The listeners are ${twins.first.name} and ${twins.second.name}.`,
+        },
       ],
     },
   )
@@ -111,17 +102,17 @@ function checkDestination(cloud: Cloud, rule: Part): void {
 function checkRules({ cloud, resource }: Write<GatewayProperties>): void {
   const rules = partsOf(cloud, resource.id, 'requestRoutingRules')
   const unranked = rules.filter(({ properties }) => properties.priority === undefined)
-  const needsPriority = (cloud.request?.apiVersion ?? '') >= '2021-08-01' || unranked.length < rules.length
+  const needsPriority = cloud.apiVersion.isFrom('2021-08-01') || unranked.length < rules.length
   if (unranked[0] && needsPriority && isV2(resource)) {
     cloud.refuse(
-      priorityMissing,
+      routingRules['appgw-rule-priority-missing'],
       `Priority for the request routing rule ${unranked[0].id} cannot be empty. All request routing rules should have a priority defined starting from api-version 2021-08-01.`,
     )
   }
   const tied = findRepeat(rules, ({ properties }) => properties.priority)
   if (tied) {
     cloud.refuse(
-      priorityRepeated,
+      routingRules['appgw-rule-priority-repeated'],
       `Priority must be unique across all the request routing rules. Rules ${tied.first.id} and ${tied.second.id} have the same priority ${tied.key}.`,
     )
   }
@@ -132,7 +123,7 @@ function checkRules({ cloud, resource }: Write<GatewayProperties>): void {
   const sharing = findRepeat(rules, ({ properties }) => properties.httpListener?.id)
   if (sharing) {
     cloud.refuse(
-      listenerShared,
+      routingRules['appgw-listener-in-two-rules'],
       `Listener ${sharing.key} cannot be used by both ${sharing.first.id} and ${sharing.second.id}.`,
     )
   }
@@ -144,7 +135,7 @@ function checkPathMap(cloud: Cloud, map: Part): void {
   const repeat = findRepeat(rules, ({ properties }) => properties.paths)
   if (!repeat) return
   cloud.refuse(
-    pathRepeated,
+    routingRules['appgw-path-repeated'],
     `Paths specified in a UrlPathMap must be unique. Path ${repeat.key} is already specified in another PathRule in UrlPathMap ${map.id}.`,
   )
 }
@@ -153,7 +144,7 @@ function checkProbe(cloud: Cloud, { id, properties: { probe: link, protocol } }:
   const probe = cloud.get<PartProperties>(link?.id)
   if (!probe?.properties.protocol || !protocol || same(probe.properties.protocol, protocol)) return
   cloud.refuse(
-    probeProtocol,
+    routingRules['appgw-probe-protocol'],
     `Probe ${probe.id} protocol (${probe.properties.protocol}) does not match Backend Http Setting ${id} protocol (${protocol}).`,
   )
 }

@@ -2,9 +2,10 @@
 
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, isWithin, same, topLevelOf } from '../../../../arm/ids.ts'
+import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { extendType, type RegisteredBehaviour, type Write } from '../../../../arm/service.ts'
-import { azureDocs } from '../../../../behaviours/evidence.ts'
-import { networkRule } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import {
   delegatedServices,
   isDelegatedTo,
@@ -24,42 +25,39 @@ import {
   partsOf,
 } from './model.ts'
 
-const managementBlocked = networkRule(['applicationGateways', 'virtualNetworks/subnets', 'networkSecurityGroups*'], {
-  name: 'appgw-nsg-blocks-management-ports',
-  summary: "The security group of a v2 gateway's subnet blocks inbound ports 65200 to 65535.",
-  code: 'ApplicationGatewaySubnetInboundTrafficBlockedByNetworkSecurityGroup',
-  evidence: [
-    'https://github.com/Azure/terraform-azurerm-avm-ptn-aiml-landing-zone/issues/16',
-    'https://github.com/MicrosoftDocs/azure-docs/issues/59107',
-  ],
-  wayOut: 'Allow inbound TCP from GatewayManager to ports 65200-65535.',
-})
-
-const subnetOccupied = networkRule('applicationGateways', {
-  name: 'appgw-subnet-has-other-resources',
-  summary: 'A gateway is put into a subnet that holds network interfaces or other resources.',
-  code: 'ApplicationGatewaySubnetCannotHaveOtherResources',
-  basis: 'inferred',
-  evidence: [azureDocs('articles/application-gateway/configuration-infrastructure')],
-  wayOut: 'Give gateways a subnet of their own.',
-})
-
-const subnetTaken = networkRule('networkInterfaces', {
-  name: 'appgw-subnet-used-by-other-resource',
-  summary: 'A network interface is put into the subnet of a gateway.',
-  code: 'ApplicationGatewaySubnetCannotBeUsedByOtherResources',
-  basis: 'inferred',
-  evidence: [azureDocs('articles/application-gateway/configuration-infrastructure')],
-  wayOut: 'Give gateways a subnet of their own.',
-})
-
-const subnetUnfit = networkRule('applicationGateways', {
-  name: 'appgw-subnet-unfit',
-  summary: 'A gateway has no subnet, or is put into GatewaySubnet or a subnet that is delegated to another service.',
-  evidence: [
-    'https://github.com/MicrosoftDocs/azure-docs/issues/17971',
-    'https://github.com/kizotheitguy/Azure-AKS-ApplicationGateway-WAF/issues/2',
-  ],
+export const subnetRules = defineRules(NETWORK, 'applicationGateways', {
+  'appgw-nsg-blocks-management-ports': {
+    summary: "The security group of a v2 gateway's subnet blocks inbound ports 65200 to 65535.",
+    types: ['applicationGateways', 'virtualNetworks/subnets', 'networkSecurityGroups*'],
+    code: 'ApplicationGatewaySubnetInboundTrafficBlockedByNetworkSecurityGroup',
+    evidence: [
+      'https://github.com/Azure/terraform-azurerm-avm-ptn-aiml-landing-zone/issues/16',
+      'https://github.com/MicrosoftDocs/azure-docs/issues/59107',
+    ],
+    wayOut: 'Allow inbound TCP from GatewayManager to ports 65200-65535.',
+  },
+  'appgw-subnet-has-other-resources': {
+    summary: 'A gateway is put into a subnet that holds network interfaces or other resources.',
+    code: 'ApplicationGatewaySubnetCannotHaveOtherResources',
+    basis: 'inferred',
+    evidence: [azureDocs('articles/application-gateway/configuration-infrastructure')],
+    wayOut: 'Give gateways a subnet of their own.',
+  },
+  'appgw-subnet-used-by-other-resource': {
+    summary: 'A network interface is put into the subnet of a gateway.',
+    types: 'networkInterfaces',
+    code: 'ApplicationGatewaySubnetCannotBeUsedByOtherResources',
+    basis: 'inferred',
+    evidence: [azureDocs('articles/application-gateway/configuration-infrastructure')],
+    wayOut: 'Give gateways a subnet of their own.',
+  },
+  'appgw-subnet-unfit': {
+    summary: 'A gateway has no subnet, or is put into GatewaySubnet or a subnet that is delegated to another service.',
+    evidence: [
+      'https://github.com/MicrosoftDocs/azure-docs/issues/17971',
+      'https://github.com/kizotheitguy/Azure-AKS-ApplicationGateway-WAF/issues/2',
+    ],
+  },
 })
 
 const MANAGEMENT: Traffic = { direction: 'Inbound', source: 'GatewayManager', ports: [65_200, 65_535] }
@@ -89,7 +87,7 @@ function checkManagementPorts(cloud: Cloud, subnet: Subnet): void {
   if (!gateway || isIsolated(cloud, gateway.id)) return
   if (admits(cloud, groupId, MANAGEMENT) || admits(cloud, groupId, { ...MANAGEMENT, destination: 'Internet' })) return
   cloud.refuse(
-    managementBlocked,
+    subnetRules['appgw-nsg-blocks-management-ports'],
     `Network security group ${groupId} blocks incoming internet traffic on ports 65200 - 65535 to subnet ${subnet.id}, associated with Application Gateway ${gateway.id}. This is not permitted for Application Gateways that have V2 Sku.`,
   )
 }
@@ -100,7 +98,11 @@ function checkSubnetsOfGroup(cloud: Cloud, groupId: string): void {
 
 export function checkSubnet({ cloud, resource }: Write<GatewayProperties>): void {
   const subnetId = subnetIdOf(cloud, resource.id)
-  if (!subnetId) cloud.refuse(subnetUnfit, `Subnet reference is required for the ipconfiguration of ${resource.id}.`)
+  if (!subnetId)
+    cloud.refuse(
+      subnetRules['appgw-subnet-unfit'],
+      `Subnet reference is required for the ipconfiguration of ${resource.id}.`,
+    )
   const subnet = cloud.get<SubnetProperties>(subnetId)
   if (!subnet) return
   if (
@@ -108,14 +110,14 @@ export function checkSubnet({ cloud, resource }: Write<GatewayProperties>): void
     delegatedServices(subnet).some((name) => !same(name, APPLICATION_GATEWAY))
   ) {
     cloud.refuse(
-      subnetUnfit,
+      subnetRules['appgw-subnet-unfit'],
       `Subnet ${subnet.id} is reserved for another service and cannot be used by Application Gateway.`,
     )
   }
   const others = occupantsOf(cloud, subnet.id).filter(({ source }) => !isWithin(source.type, APPLICATION_GATEWAY))
   if (others.some(({ source }) => /ipConfigurations$/i.test(source.type))) {
     cloud.refuse(
-      subnetOccupied,
+      subnetRules['appgw-subnet-has-other-resources'],
       `Subnet ${subnet.id} cannot be used for application gateway ${resource.id} since it has other resources deployed. Subnet used for application gateway can only have other application gateways.`,
     )
   }
@@ -144,7 +146,7 @@ export const subnetDemands: RegisteredBehaviour[] = [
       const [gateway] = gatewaysIn(cloud, properties.subnet?.id ?? '')
       if (!gateway) return
       cloud.refuse(
-        subnetTaken,
+        subnetRules['appgw-subnet-used-by-other-resource'],
         `Subnet ${properties.subnet?.id} cannot be used by ${id} since it is used by application gateway ${gateway.id}.`,
       )
     },

@@ -1,13 +1,14 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { lastSegment, same, topLevelOf } from '../../../../arm/ids.ts'
 import { displayRegion } from '../../../../arm/regions.ts'
+import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type RegisteredBehaviour, type Resource, type Write } from '../../../../arm/service.ts'
-import { azureDocs, providerDocs } from '../../../../behaviours/evidence.ts'
 import { valueAt } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
-import { networkRule } from '../../general-rules.ts'
 import { parentIdOf } from '../../links.ts'
 import { PUBLIC_IP } from '../../public-addresses.ts'
+import { NETWORK } from '../../rules.ts'
 
 export const TRAFFIC_MANAGER = 'Microsoft.Network/trafficManagerProfiles'
 export const ENDPOINT_KINDS = ['azureEndpoints', 'externalEndpoints', 'nestedEndpoints']
@@ -26,30 +27,25 @@ export interface EndpointProperties {
 }
 export type Endpoint = Resource<EndpointProperties>
 
-const targetInvalid = networkRule('trafficManagerProfiles*', {
-  name: 'traffic-manager-endpoint-target',
-  summary: 'An endpoint has no target, or its target is a public IP address without a DNS name or its own profile.',
-  evidence: ['https://github.com/Azure/azure-content/pull/7284'],
-  wayOut: 'Set domain_name_label on the public IP address.',
-})
-
-const unfitForMethod = networkRule('trafficManagerProfiles*', {
-  name: 'traffic-manager-routing-method',
-  summary:
-    'An endpoint lacks the location that Performance routing needs, or the regions that Geographic routing needs.',
-  evidence: ['https://github.com/MSOpenTech/azure-xplat-cli/issues/353'],
-})
-
-const endpointsClash = networkRule('trafficManagerProfiles*', {
-  name: 'traffic-manager-endpoints-clash',
-  summary: 'Two endpoints of a profile have the same priority or geographic region.',
-  evidence: [providerDocs('traffic_manager_external_endpoint')],
-})
-
-const overLimit = networkRule('trafficManagerProfiles*', {
-  name: 'traffic-manager-endpoint-limits',
-  summary: 'A profile has more than 200 endpoints, or a weight or priority is outside 1 to 1,000.',
-  evidence: [azureDocs('includes/traffic-manager-limits'), providerDocs('traffic_manager_external_endpoint')],
+export const endpointRules = defineRules(NETWORK, 'trafficManagerProfiles*', {
+  'traffic-manager-endpoint-target': {
+    summary: 'An endpoint has no target, or its target is a public IP address without a DNS name or its own profile.',
+    evidence: ['https://github.com/Azure/azure-content/pull/7284'],
+    wayOut: 'Set domain_name_label on the public IP address.',
+  },
+  'traffic-manager-routing-method': {
+    summary:
+      'An endpoint lacks the location that Performance routing needs, or the regions that Geographic routing needs.',
+    evidence: ['https://github.com/MSOpenTech/azure-xplat-cli/issues/353'],
+  },
+  'traffic-manager-endpoints-clash': {
+    summary: 'Two endpoints of a profile have the same priority or geographic region.',
+    evidence: [providerDocs('traffic_manager_external_endpoint')],
+  },
+  'traffic-manager-endpoint-limits': {
+    summary: 'A profile has more than 200 endpoints, or a weight or priority is outside 1 to 1,000.',
+    evidence: [azureDocs('includes/traffic-manager-limits'), providerDocs('traffic_manager_external_endpoint')],
+  },
 })
 
 function endpointsOf(cloud: Cloud, profileId: string): Endpoint[] {
@@ -57,7 +53,11 @@ function endpointsOf(cloud: Cloud, profileId: string): Endpoint[] {
 }
 
 export function checkEndpointCount(cloud: Cloud, count: number): void {
-  if (count > MAX_ENDPOINTS) cloud.refuse(overLimit, `A profile cannot have more than ${MAX_ENDPOINTS} endpoints.`)
+  if (count > MAX_ENDPOINTS)
+    cloud.refuse(
+      endpointRules['traffic-manager-endpoint-limits'],
+      `A profile cannot have more than ${MAX_ENDPOINTS} endpoints.`,
+    )
 }
 
 /** What holds for a profile's endpoints together, whether the profile or one of them was written. */
@@ -68,13 +68,13 @@ export function checkEndpoints(cloud: Cloud, profileId: string): void {
   for (const { name, type, properties } of endpoints) {
     if (same(method, 'Performance') && !properties.endpointLocation && lastSegment(type) !== 'azureEndpoints') {
       cloud.refuse(
-        unfitForMethod,
+        endpointRules['traffic-manager-routing-method'],
         `The location must be specified for endpoint ${name} in a profile of type '${method}'.`,
       )
     }
     if (same(method, 'Geographic') && !properties.geoMapping?.length) {
       cloud.refuse(
-        unfitForMethod,
+        endpointRules['traffic-manager-routing-method'],
         `The geoMapping must be specified for endpoint ${name} in a profile of type '${method}'.`,
       )
     }
@@ -83,7 +83,7 @@ export function checkEndpoints(cloud: Cloud, profileId: string): void {
     const clash = findRepeat(endpoints, ({ properties }) => properties[field])
     if (!clash) continue
     cloud.refuse(
-      endpointsClash,
+      endpointRules['traffic-manager-endpoints-clash'],
       `Endpoints ${clash.first.name} and ${clash.second.name} have the same ${field} ${clash.key}.`,
     )
   }
@@ -104,7 +104,10 @@ function shapeEndpoint({ cloud, id, resource: { properties }, previous }: Write<
   if (target) {
     const host = HOST_PATHS.map((path) => valueAt(target.properties, path)).find(Boolean)
     if (!host && same(target.type, PUBLIC_IP)) {
-      cloud.refuse(targetInvalid, `The public IP address ${target.id} does not have a DNS name.`)
+      cloud.refuse(
+        endpointRules['traffic-manager-endpoint-target'],
+        `The public IP address ${target.id} does not have a DNS name.`,
+      )
     }
     properties.target = host ? String(host) : properties.target
     if (target.location !== 'global') properties.endpointLocation = target.location
@@ -117,10 +120,16 @@ function checkEndpoint({ cloud, id, resource: { properties }, isInline }: Write<
   const profileId = topLevelOf(id).id
   const field = lastSegment(id.type) === 'externalEndpoints' ? 'target' : 'targetResourceId'
   if (!properties[field] || same(properties.targetResourceId, profileId)) {
-    cloud.refuse(targetInvalid, `The '${field}' property of endpoint '${id.name}' is invalid or missing.`)
+    cloud.refuse(
+      endpointRules['traffic-manager-endpoint-target'],
+      `The '${field}' property of endpoint '${id.name}' is invalid or missing.`,
+    )
   }
   if ([properties.weight, properties.priority].some((value = 1) => value < 1 || value > 1000)) {
-    cloud.refuse(overLimit, `The weight and priority of endpoint '${id.name}' must be between 1 and 1000.`)
+    cloud.refuse(
+      endpointRules['traffic-manager-endpoint-limits'],
+      `The weight and priority of endpoint '${id.name}' must be between 1 and 1000.`,
+    )
   }
   if (!isInline) checkEndpoints(cloud, profileId)
 }
@@ -131,7 +140,7 @@ function monitorStatusOf(cloud: Cloud, { id, type, properties }: Endpoint): stri
   if (same(properties.endpointStatus, 'Disabled')) return 'Disabled'
   if (same(properties.alwaysServe, 'Enabled')) return 'Unmonitored'
   const nested = lastSegment(type) === 'nestedEndpoints' ? cloud.get(properties.targetResourceId) : undefined
-  return nested && cloud.core.records.keysHeldBy(nested.id).size === 0 ? 'Stopped' : 'CheckingEndpoint'
+  return nested && cloud.countHeld(nested.id) === 0 ? 'Stopped' : 'CheckingEndpoint'
 }
 
 export const endpointTypes: RegisteredBehaviour[] = ENDPOINT_KINDS.map((kind) => {

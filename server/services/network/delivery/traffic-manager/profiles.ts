@@ -1,18 +1,20 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { lastSegment, same } from '../../../../arm/ids.ts'
 import type { Reference } from '../../../../arm/references.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Resource, type RouteCall, type Service, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { textAt } from '../../../../common/json.ts'
-import { networkRule } from '../../general-rules.ts'
 import { missingParent, plainConventions } from '../../plain-conventions.ts'
 import { holdersOfHost, hostKey } from '../../public-addresses.ts'
+import { NETWORK } from '../../rules.ts'
 import {
   checkEndpointCount,
   checkEndpoints,
   ENDPOINT_KINDS,
   type Endpoint,
+  endpointRules,
   endpointTypes,
   TRAFFIC_MANAGER,
 } from './endpoints.ts'
@@ -27,23 +29,21 @@ interface ProfileProperties {
 }
 type Profile = Resource<ProfileProperties>
 
-const danglingReference = networkRule('trafficManagerProfiles*', {
-  name: 'traffic-manager-dangling-reference',
-  summary: "An endpoint's target resource does not exist.",
-})
-
-const dnsNameTaken = networkRule('trafficManagerProfiles', {
-  name: 'traffic-manager-dns-name-taken',
-  summary: 'Another profile, in any group, has the same relative DNS name.',
-  status: 409,
-  code: 'Conflict',
-})
-
-const profileInvalid = networkRule('trafficManagerProfiles', {
-  name: 'traffic-manager-invalid-profile',
-  summary:
-    'The relative DNS name is malformed or changed, an endpoint has no type, or the monitor has a path for TCP or none for HTTP.',
-  evidence: [providerDocs('traffic_manager_profile')],
+const rules = defineRules(NETWORK, 'trafficManagerProfiles', {
+  'traffic-manager-dangling-reference': {
+    summary: "An endpoint's target resource does not exist.",
+    types: 'trafficManagerProfiles*',
+  },
+  'traffic-manager-dns-name-taken': {
+    summary: 'Another profile, in any group, has the same relative DNS name.',
+    status: 409,
+    code: 'Conflict',
+  },
+  'traffic-manager-invalid-profile': {
+    summary:
+      'The relative DNS name is malformed or changed, an endpoint has no type, or the monitor has a path for TCP or none for HTTP.',
+    evidence: [providerDocs('traffic_manager_profile')],
+  },
 })
 
 const fqdnOf = (relativeName: string): string => `${relativeName}.trafficmanager.net`
@@ -60,7 +60,11 @@ function splitEndpoints({ cloud, resource: { properties } }: Write<ProfileProper
   checkEndpointCount(cloud, endpoints.length)
   const isOf = (kind: string, { type = '' }: Partial<Endpoint>): boolean => same(lastSegment(type), kind)
   const untyped = endpoints.find((endpoint) => !ENDPOINT_KINDS.some((kind) => isOf(kind, endpoint)))
-  if (untyped) cloud.refuse(profileInvalid, `The type of endpoint '${untyped.name}' is invalid or missing.`)
+  if (untyped)
+    cloud.refuse(
+      rules['traffic-manager-invalid-profile'],
+      `The type of endpoint '${untyped.name}' is invalid or missing.`,
+    )
   for (const kind of ENDPOINT_KINDS) properties[kind] = endpoints.filter((endpoint) => isOf(kind, endpoint))
 }
 
@@ -68,19 +72,25 @@ function checkProfile({ cloud, resource: { id, properties }, previous }: Write<P
   const { relativeName = '' } = properties.dnsConfig
   const { protocol, path } = properties.monitorConfig
   if (!/^[a-z\d][a-z\d.-]*$/i.test(relativeName) || /[.-]$|\.\./.test(relativeName)) {
-    cloud.refuse(profileInvalid, `The domain name '${fqdnOf(relativeName)}' is invalid.`)
+    cloud.refuse(rules['traffic-manager-invalid-profile'], `The domain name '${fqdnOf(relativeName)}' is invalid.`)
   }
   if (previous && !same(previous.properties.dnsConfig.relativeName, relativeName)) {
-    cloud.refuse(profileInvalid, 'The relative DNS name of an existing profile cannot be changed.')
+    cloud.refuse(
+      rules['traffic-manager-invalid-profile'],
+      'The relative DNS name of an existing profile cannot be changed.',
+    )
   }
   if (countProfiles(cloud, relativeName) > 1) {
     cloud.refuse(
-      dnsNameTaken,
+      rules['traffic-manager-dns-name-taken'],
       `Domain name ${fqdnOf(relativeName)} already exists. Please choose a different DNS prefix.`,
     )
   }
   if (protocol && same(protocol, 'TCP') === Boolean(path)) {
-    cloud.refuse(profileInvalid, 'The monitor path is required for HTTP and HTTPS, and is not allowed for TCP.')
+    cloud.refuse(
+      rules['traffic-manager-invalid-profile'],
+      'The monitor path is required for HTTP and HTTPS, and is not allowed for TCP.',
+    )
   }
   checkEndpoints(cloud, id)
 }
@@ -100,7 +110,10 @@ const profiles = defineType<ProfileProperties>({
     ...plainConventions,
     topLevelNotFound: missingParent,
     missingReference: ({ source, target }: Reference, cloud: Cloud): void =>
-      cloud.refuse(danglingReference, `The target ${target} of endpoint '${source.name}' was not found.`),
+      cloud.refuse(
+        rules['traffic-manager-dangling-reference'],
+        `The target ${target} of endpoint '${source.name}' was not found.`,
+      ),
   },
   regions: ['global'],
   inline: Object.fromEntries(ENDPOINT_KINDS.map((kind) => [kind, {}])),
@@ -131,6 +144,7 @@ function checkNameAvailability({ cloud, request }: RouteCall): Answer {
 }
 
 export const trafficManager: Service = {
+  rules: [endpointRules, rules],
   types: [profiles, ...endpointTypes],
   routes: {
     'GET /providers/Microsoft.Network/trafficManagerGeographicHierarchies/default': geographicHierarchy,

@@ -1,11 +1,13 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { digest } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { isDowngrade } from '../../values.ts'
 import { CIRCUIT } from '../type-names.ts'
 import { authorizationsOf, redeemsAuthorization } from './authorizations.ts'
@@ -24,26 +26,24 @@ export interface CircuitProperties {
 export const PROVISIONING_WAY_OUT =
   'Apply the connection after the provider has provisioned the circuit. The scenario express-route-provider-provisions stands for that.'
 
-const noCarrier = networkRule('expressRouteCircuits', {
-  name: 'circuit-needs-provider-or-port',
-  summary: 'A circuit names both a service provider and a port, or neither.',
-  evidence: [providerDocs('express_route_circuit')],
-})
-
-const downgraded = networkRule('expressRouteCircuits', {
-  name: 'circuit-downgrade',
-  summary: "A circuit's bandwidth is lowered, or its billing goes from unlimited to metered.",
-  evidence: [providerDocs('express_route_circuit')],
-  wayOut: 'Replace the circuit.',
-})
-
-const notProvisioned = networkRule(['connections', 'expressRouteGateways/expressRouteConnections'], {
-  name: 'circuit-not-provisioned',
-  summary: 'A gateway is connected to a circuit that its service provider has not provisioned.',
-  code: 'ServiceProviderNotProvisioned',
-  extras: { async: true },
-  evidence: [providerDocs('express_route_connection')],
-  wayOut: PROVISIONING_WAY_OUT,
+const rules = defineRules(NETWORK, 'expressRouteCircuits', {
+  'circuit-needs-provider-or-port': {
+    summary: 'A circuit names both a service provider and a port, or neither.',
+    evidence: [providerDocs('express_route_circuit')],
+  },
+  'circuit-downgrade': {
+    summary: "A circuit's bandwidth is lowered, or its billing goes from unlimited to metered.",
+    evidence: [providerDocs('express_route_circuit')],
+    wayOut: 'Replace the circuit.',
+  },
+  'circuit-not-provisioned': {
+    summary: 'A gateway is connected to a circuit that its service provider has not provisioned.',
+    types: ['connections', 'expressRouteGateways/expressRouteConnections'],
+    code: 'ServiceProviderNotProvisioned',
+    extras: { async: true },
+    evidence: [providerDocs('express_route_connection')],
+    wayOut: PROVISIONING_WAY_OUT,
+  },
 })
 
 /** Whether the emulator holds the circuit, and its provider has yet to set it up. */
@@ -54,7 +54,7 @@ export function awaitsProvider(cloud: Cloud, circuitId: string | undefined): boo
 export function requireProvisioned(cloud: Cloud, circuitId: string | undefined): void {
   if (!awaitsProvider(cloud, circuitId)) return
   cloud.refuse(
-    notProvisioned,
+    rules['circuit-not-provisioned'],
     `The current cross connection provisioning state 'NotProvisioned' of this service key prevents this operation on ${circuitId}.`,
   )
 }
@@ -81,20 +81,27 @@ function shapeCircuit({ cloud, id, resource: { properties }, previous }: Write<C
 function checkCircuit({ cloud, resource, previous }: Write<CircuitProperties>): void {
   const { serviceProviderProperties: provider, expressRoutePort: port } = resource.properties
   if (Boolean(provider?.serviceProviderName) === Boolean(port?.id)) {
-    cloud.refuse(noCarrier, `Circuit ${resource.id} must have either serviceProviderProperties or an expressRoutePort.`)
+    cloud.refuse(
+      rules['circuit-needs-provider-or-port'],
+      `Circuit ${resource.id} must have either serviceProviderProperties or an expressRoutePort.`,
+    )
   }
   if (!previous) return
   if (megabitsOf(resource) < megabitsOf(previous)) {
-    cloud.refuse(downgraded, `The bandwidth of circuit ${resource.id} cannot be reduced.`)
+    cloud.refuse(rules['circuit-downgrade'], `The bandwidth of circuit ${resource.id} cannot be reduced.`)
   }
   // A Local circuit is always unlimited, so leaving that tier is no choice of billing.
   const isMeteredAgain = isDowngrade(['MeteredData', 'UnlimitedData'], previous.sku?.family, resource.sku?.family)
   if (isMeteredAgain && !same(previous.sku?.tier, 'Local')) {
-    cloud.refuse(downgraded, `Circuit ${resource.id} cannot be changed from UnlimitedData to MeteredData.`)
+    cloud.refuse(
+      rules['circuit-downgrade'],
+      `Circuit ${resource.id} cannot be changed from UnlimitedData to MeteredData.`,
+    )
   }
 }
 
 export const circuits: Service = {
+  rules: [rules],
   types: [
     defineType<CircuitProperties>({
       type: CIRCUIT,

@@ -1,14 +1,17 @@
 // Connections between the private peerings of two circuits.
+
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { notFound } from '../../../../arm/existence.ts'
 import { idOf, parseId, same, topLevelOf } from '../../../../arm/ids.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { parseCidr } from '../../cidr.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { type Link, parentIdOf } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { CIRCUIT_CONNECTION, CIRCUIT_PEERING } from '../type-names.ts'
 import { redeemsAuthorization } from './authorizations.ts'
 import { awaitsProvider, PROVISIONING_WAY_OUT } from './circuits.ts'
@@ -22,27 +25,24 @@ interface ReachProperties {
 
 const TYPE = 'expressRouteCircuits/peerings/connections'
 
-const notProvisioned = networkRule(TYPE, {
-  name: 'global-reach-circuit-not-provisioned',
-  summary: 'A Global Reach connection joins a circuit that its service provider has not provisioned.',
-  code: 'InitiatingCircuitNotProvisioned',
-  extras: { async: true },
-  basis: 'recorded',
-  wayOut: PROVISIONING_WAY_OUT,
-})
-
-const parentFailed = networkRule(TYPE, {
-  name: 'circuit-in-failed-state',
-  summary: 'A Global Reach connection is written while its circuit or peering is in the Failed state.',
-  code: 'ParentResourceIsInFailedState',
-  basis: 'recorded',
-  wayOut: 'Write the circuit again first.',
-})
-
-const badPrefix = networkRule(TYPE, {
-  name: 'global-reach-prefix',
-  summary: 'The address prefix of a Global Reach connection is not a /29.',
-  evidence: [providerDocs('express_route_circuit_connection')],
+const rules = defineRules(NETWORK, TYPE, {
+  'global-reach-circuit-not-provisioned': {
+    summary: 'A Global Reach connection joins a circuit that its service provider has not provisioned.',
+    code: 'InitiatingCircuitNotProvisioned',
+    extras: { async: true },
+    basis: 'recorded',
+    wayOut: PROVISIONING_WAY_OUT,
+  },
+  'circuit-in-failed-state': {
+    summary: 'A Global Reach connection is written while its circuit or peering is in the Failed state.',
+    code: 'ParentResourceIsInFailedState',
+    basis: 'recorded',
+    wayOut: 'Write the circuit again first.',
+  },
+  'global-reach-prefix': {
+    summary: 'The address prefix of a Global Reach connection is not a /29.',
+    evidence: [providerDocs('express_route_circuit_connection')],
+  },
 })
 
 /** How the far peering sees the connections that end at it. */
@@ -73,21 +73,25 @@ function checkConnection({ cloud, id, resource: { properties } }: Write<ReachPro
   const circuitId = topLevelOf(id).id
   if ([circuitId, id.parent?.id].some((parent) => cloud.get(parent)?.properties.provisioningState === 'Failed')) {
     cloud.refuse(
-      parentFailed,
+      rules['circuit-in-failed-state'],
       `PUT operation on child resource ${id.id} is blocked because last operation on parent resource failed leaving it in failed state. Run PUT operation on the parent, then retry operation on the child.`,
     )
   }
   if (parseCidr(properties.addressPrefix)?.length !== 29) {
-    cloud.refuse(badPrefix, `The address prefix of connection ${id.id} must be a /29.`)
+    cloud.refuse(rules['global-reach-prefix'], `The address prefix of connection ${id.id} must be a /29.`)
   }
   const farCircuitId = parseId(properties.peerExpressRouteCircuitPeering?.id ?? '')?.parent?.id
   const waiting = [circuitId, farCircuitId].find((circuit) => awaitsProvider(cloud, circuit))
   if (waiting) {
-    cloud.refuse(notProvisioned, `Put Global Reach Connection Initiating Circuit ${waiting} is Not Provisioned.`)
+    cloud.refuse(
+      rules['global-reach-circuit-not-provisioned'],
+      `Put Global Reach Connection Initiating Circuit ${waiting} is Not Provisioned.`,
+    )
   }
 }
 
 export const globalReach: Service = {
+  rules: [rules],
   types: [
     defineType<ReachProperties>({
       type: CIRCUIT_CONNECTION,

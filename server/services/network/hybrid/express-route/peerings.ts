@@ -1,13 +1,15 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { azureDocs, providerDocs } from '../../../../behaviours/evidence.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { backReferences } from '../../../relations.ts'
 import { acceptWithEmptyList } from '../../actions.ts'
 import { parseCidr } from '../../cidr.ts'
 import { exclusive } from '../../exclusive.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { type Link, parentIdOf } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { isBetween } from '../../values.ts'
 import { CIRCUIT_PEERING, EXPRESS_ROUTE_CONNECTION } from '../type-names.ts'
 import { type CircuitProperties, noTraffic } from './circuits.ts'
@@ -34,16 +36,15 @@ interface PeeringProperties extends AddressFamily {
 
 const MICROSOFT_ASN = 12076
 
-const badSettings = networkRule('expressRouteCircuits/peerings', {
-  name: 'circuit-peering-invalid',
-  summary: "A peering's link subnet is not a /30 (or a /126 for IPv6), or its VLAN is not between 1 and 4094.",
-  evidence: [providerDocs('express_route_circuit_peering')],
-})
-
-const sameVlan = networkRule('expressRouteCircuits/peerings', {
-  name: 'circuit-peering-vlan-taken',
-  summary: 'Two peerings of a circuit have the same VLAN.',
-  evidence: [azureDocs('articles/expressroute/expressroute-howto-routing-portal-resource-manager')],
+const rules = defineRules(NETWORK, 'expressRouteCircuits/peerings', {
+  'circuit-peering-invalid': {
+    summary: "A peering's link subnet is not a /30 (or a /126 for IPv6), or its VLAN is not between 1 and 4094.",
+    evidence: [providerDocs('express_route_circuit_peering')],
+  },
+  'circuit-peering-vlan-taken': {
+    summary: 'Two peerings of a circuit have the same VLAN.',
+    evidence: [azureDocs('articles/expressroute/expressroute-howto-routing-portal-resource-manager')],
+  },
 })
 
 function shapePeering({ cloud, resource }: Write<PeeringProperties>): void {
@@ -75,15 +76,16 @@ function checkPeering({ cloud, resource: { id, properties } }: Write<PeeringProp
   for (const [{ primaryPeerAddressPrefix, secondaryPeerAddressPrefix }, length] of families) {
     for (const prefix of [primaryPeerAddressPrefix, secondaryPeerAddressPrefix]) {
       if (!prefix || parseCidr(prefix)?.length === length) continue
-      cloud.refuse(badSettings, `The peer address prefix ${prefix} of ${id} must be a /${length}.`)
+      cloud.refuse(rules['circuit-peering-invalid'], `The peer address prefix ${prefix} of ${id} must be a /${length}.`)
     }
   }
   if (!isBetween(properties.vlanId, 1, 4094)) {
-    cloud.refuse(badSettings, `The VLAN ID of ${id} must be between 1 and 4094.`)
+    cloud.refuse(rules['circuit-peering-invalid'], `The VLAN ID of ${id} must be between 1 and 4094.`)
   }
 }
 
 export const peerings: Service = {
+  rules: [rules],
   types: [
     defineType<PeeringProperties>({
       type: CIRCUIT_PEERING,
@@ -105,7 +107,7 @@ export const peerings: Service = {
     generalRules({ type: CIRCUIT_PEERING, inUse: {}, tidiesReferences: true }),
     exclusive<PeeringProperties>({
       type: CIRCUIT_PEERING,
-      rule: sameVlan,
+      rule: rules['circuit-peering-vlan-taken'],
       claims: (peering) => [`${parentIdOf(peering)}:${peering.properties.vlanId}`],
       message: ({ properties }, rival) => `VLAN ${properties.vlanId} is already used by peering ${rival.id}.`,
     }),

@@ -1,8 +1,10 @@
 // Rule collections that a firewall holds itself, without a policy.
+
 import { same } from '../../../../arm/ids.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Service, type Write } from '../../../../arm/service.ts'
 import { fillDefaults } from '../../../../common/json.ts'
-import { networkRule } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { FIREWALL } from '../type-names.ts'
 import type { FirewallProperties } from './firewalls.ts'
 import { checkCollections, emptyLists, type FirewallRule, type RuleKind } from './rules.ts'
@@ -26,11 +28,12 @@ const COLLECTIONS: readonly { segment: string; kind: RuleKind; defaults: object 
   { segment: 'natRuleCollections', kind: 'NatRule', defaults: emptyLists('destinationAddresses', 'destinationPorts') },
 ]
 
-const besidePolicy = networkRule('azureFirewalls', {
-  name: 'firewall-rules-beside-policy',
-  summary: 'A firewall has both a policy and rule collections of its own.',
-  evidence: ['https://github.com/Azure/azure-cli/issues/11834'],
-  wayOut: 'Move the rules to an azurerm_firewall_policy_rule_collection_group.',
+const classicRefusals = defineRules(NETWORK, 'azureFirewalls', {
+  'firewall-rules-beside-policy': {
+    summary: 'A firewall has both a policy and rule collections of its own.',
+    evidence: ['https://github.com/Azure/azure-cli/issues/11834'],
+    wayOut: 'Move the rules to an azurerm_firewall_policy_rule_collection_group.',
+  },
 })
 
 export function checkClassicRules(write: Write<FirewallProperties>): void {
@@ -46,13 +49,17 @@ export function checkClassicRules(write: Write<FirewallProperties>): void {
       rules: properties.rules.map((rule) => [kind, rule] as const),
     }))
     if (firewallPolicy?.id && collections.length > 0) {
-      cloud.refuse(besidePolicy, `Azure Firewall ${resource.id} cannot have both a firewall policy and ${segment}.`)
+      cloud.refuse(
+        classicRefusals['firewall-rules-beside-policy'],
+        `Azure Firewall ${resource.id} cannot have both a firewall policy and ${segment}.`,
+      )
     }
     checkCollections(write, collections, resolvesNames)
   }
 }
 
 export const classicRules: Service = {
+  rules: [classicRefusals],
   types: COLLECTIONS.map(({ segment, defaults }) =>
     defineType<CollectionProperties>({
       type: `${FIREWALL}/${segment}`,

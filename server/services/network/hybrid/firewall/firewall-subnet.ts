@@ -1,18 +1,18 @@
 // A firewall needs its own way to the internet, unless a management subnet carries that traffic.
+
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { extendType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import type { RouteProperties } from '../../core/route-tables.ts'
-import { networkRule } from '../../general-rules.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import { parentIdOf } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { networkIdOf, SUBNET, type Subnet, type SubnetProperties } from '../../subnets.ts'
 import { FIREWALL_IP_CONFIGURATION, type FirewallProperties } from './firewalls.ts'
 
-const needsInternetRoute = networkRule(
-  ['virtualNetworks/subnets', 'routeTables', 'routeTables/routes', 'azureFirewalls'],
-  {
-    name: 'firewall-subnet-needs-internet-route',
+const rules = defineRules(NETWORK, ['virtualNetworks/subnets', 'routeTables', 'routeTables/routes', 'azureFirewalls'], {
+  'firewall-subnet-needs-internet-route': {
     summary:
       'The route table of AzureFirewallSubnet has no default route to Internet, and there is no forced tunnelling.',
     code: 'AzureFirewallSubnetRouteTableMustHaveDefaultRouteToInternet',
@@ -22,7 +22,7 @@ const needsInternetRoute = networkRule(
     ],
     wayOut: 'Add the route, and make the association depend on it.',
   },
-)
+})
 
 const tableKey = (tableId: string): string => `firewall-subnet-table:${tableId}`
 
@@ -46,7 +46,7 @@ function checkSubnet(cloud: Cloud, subnet: Subnet | undefined): void {
   if (!subnet || !table || isTunnelled(cloud, subnet.id)) return
   if (cloud.children<RouteProperties>(table.id, 'routes').some(isInternetRoute)) return
   cloud.refuse(
-    needsInternetRoute,
+    rules['firewall-subnet-needs-internet-route'],
     `Route Table ${table.name} on firewall subnet AzureFirewallSubnet must have 0.0.0.0/0 route with next hop Internet.`,
   )
 }
@@ -57,6 +57,7 @@ function checkAfterChange(cloud: Cloud, before: Resource<RouteProperties> | unde
 }
 
 export const firewallSubnet: Service = {
+  rules: [rules],
   types: [
     extendType<SubnetProperties>({
       type: SUBNET,

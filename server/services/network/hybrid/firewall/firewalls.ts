@@ -1,14 +1,16 @@
 import { same } from '../../../../arm/ids.ts'
+import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { azureDocs, providerDocs } from '../../../../behaviours/evidence.ts'
 import type { Answer } from '../../../../common/http.ts'
 import { acceptWithoutResult } from '../../actions.ts'
 import { zoneRules } from '../../core/zones.ts'
 import { exclusive } from '../../exclusive.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { type IpConfigurationProperties, takesPrivateAddress } from '../../ip-configurations.ts'
 import type { Child, Link } from '../../links.ts'
 import { publicAddressKey } from '../../public-addresses.ts'
+import { NETWORK } from '../../rules.ts'
 import { isBetween, isOneOf } from '../../values.ts'
 import { checkReservedSubnet, checkStandardAddress, IN_OWN_REGION, managedAddresses } from '../placement.ts'
 import { FIREWALL, FIREWALL_POLICY } from '../type-names.ts'
@@ -39,32 +41,27 @@ const TIERS_FOR_POLICY = new Map([
   ['premium', ['Premium']],
 ])
 
-const unfitForSku = networkRule('azureFirewalls', {
-  name: 'firewall-setting-unfit-for-sku',
-  summary: 'A firewall for a virtual network names a hub, or a hub firewall asks for too many public addresses.',
-  code: 'AzureFirewallInvalidRequest',
-})
-
-const badIpConfigurations = networkRule('azureFirewalls', {
-  name: 'firewall-ip-configurations',
-  summary:
-    'Not exactly one IP configuration has a subnet, or a firewall that is Basic or has no public address lacks a management configuration.',
-  evidence: [providerDocs('firewall')],
-})
-
-const policyTier = networkRule('azureFirewalls', {
-  name: 'firewall-policy-tier-mismatch',
-  summary: 'A firewall is given a policy of a tier that it cannot run.',
-  evidence: [
-    'https://github.com/MicrosoftLearning/AZ-700-Designing-and-Implementing-Microsoft-Azure-Networking-Solutions/issues/80',
-  ],
-  wayOut: 'Give the policy the same sku as the firewall.',
-})
-
-const secondFirewall = networkRule('azureFirewalls', {
-  name: 'firewall-second-in-network',
-  summary: 'A virtual network gets a second firewall.',
-  evidence: [azureDocs('includes/firewall-limits')],
+const rules = defineRules(NETWORK, 'azureFirewalls', {
+  'firewall-setting-unfit-for-sku': {
+    summary: 'A firewall for a virtual network names a hub, or a hub firewall asks for too many public addresses.',
+    code: 'AzureFirewallInvalidRequest',
+  },
+  'firewall-ip-configurations': {
+    summary:
+      'Not exactly one IP configuration has a subnet, or a firewall that is Basic or has no public address lacks a management configuration.',
+    evidence: [providerDocs('firewall')],
+  },
+  'firewall-policy-tier-mismatch': {
+    summary: 'A firewall is given a policy of a tier that it cannot run.',
+    evidence: [
+      'https://github.com/MicrosoftLearning/AZ-700-Designing-and-Implementing-Microsoft-Azure-Networking-Solutions/issues/80',
+    ],
+    wayOut: 'Give the policy the same sku as the firewall.',
+  },
+  'firewall-second-in-network': {
+    summary: 'A virtual network gets a second firewall.',
+    evidence: [azureDocs('includes/firewall-limits')],
+  },
 })
 
 function publicAddressesOf(firewall: Resource<FirewallProperties> | undefined): string[] {
@@ -78,7 +75,7 @@ function shapeHubAddresses(write: Write<FirewallProperties>): void {
   const count = properties.hubIPAddresses?.publicIPs?.count ?? 1
   if (!isBetween(count, 0, MAX_PUBLIC_ADDRESSES)) {
     cloud.refuse(
-      unfitForSku,
+      rules['firewall-setting-unfit-for-sku'],
       `Azure Firewall ${resource.id} can have at most ${MAX_PUBLIC_ADDRESSES} public IP addresses.`,
     )
   }
@@ -113,14 +110,14 @@ function checkIpConfigurations(write: Write<FirewallProperties>): void {
   const subnetIds = all.flatMap(({ properties }) => properties.subnet?.id ?? [])
   if (subnetIds.length !== 1) {
     cloud.refuse(
-      badIpConfigurations,
+      rules['firewall-ip-configurations'],
       `Exactly one IP configuration of Azure Firewall ${resource.id} must have a subnet.`,
     )
   }
   checkReservedSubnet(write, subnetIds[0], 'AzureFirewallSubnet', 26)
   if (!management && (same(sku.tier, 'Basic') || !all.some(({ properties }) => properties.publicIPAddress?.id))) {
     cloud.refuse(
-      badIpConfigurations,
+      rules['firewall-ip-configurations'],
       `Azure Firewall ${resource.id} requires a management IP configuration, since it is Basic or has no public IP address.`,
     )
   }
@@ -131,7 +128,7 @@ function checkFirewall(write: Write<FirewallProperties>): void {
   const { sku, virtualHub, firewallPolicy } = resource.properties
   if (virtualHub?.id && !same(sku.name, 'AZFW_Hub')) {
     cloud.refuse(
-      unfitForSku,
+      rules['firewall-setting-unfit-for-sku'],
       `Request parameter VirtualHub can not be specified in current SKU ${sku.name} for the Azure Firewall ${resource.id}.`,
     )
   }
@@ -139,7 +136,7 @@ function checkFirewall(write: Write<FirewallProperties>): void {
   const tier = cloud.get<PolicyProperties>(firewallPolicy?.id, FIREWALL_POLICY)?.properties.sku.tier
   if (!isOneOf(sku.tier, TIERS_FOR_POLICY.get(tier?.toLowerCase() ?? '') ?? [sku.tier])) {
     cloud.refuse(
-      policyTier,
+      rules['firewall-policy-tier-mismatch'],
       `The ${tier} policy ${firewallPolicy?.id} cannot be attached to the ${sku.tier} firewall ${resource.id}.`,
     )
   }
@@ -147,6 +144,7 @@ function checkFirewall(write: Write<FirewallProperties>): void {
 }
 
 export const firewalls: Service = {
+  rules: [rules],
   types: [
     defineType<FirewallProperties>({
       type: FIREWALL,
@@ -175,7 +173,7 @@ export const firewalls: Service = {
     generalRules({ type: FIREWALL_IP_CONFIGURATION, sameRegion: IN_OWN_REGION, maxPerParent: MAX_PUBLIC_ADDRESSES }),
     exclusive<IpConfigurationProperties>({
       type: FIREWALL_IP_CONFIGURATION,
-      rule: secondFirewall,
+      rule: rules['firewall-second-in-network'],
       claims: ({ properties }) => [properties.subnet?.id],
       message: ({ properties }, rival) =>
         `Only one Azure Firewall is allowed in a virtual network. Subnet ${properties.subnet?.id} is used by ${rival.id}.`,

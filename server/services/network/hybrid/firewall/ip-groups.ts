@@ -1,10 +1,12 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, same, topLevelOf } from '../../../../arm/ids.ts'
+import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { azureDocs } from '../../../../behaviours/evidence.ts'
 import type { SubResource } from '../../../relations.ts'
 import { parseAddress, parseAddressOrCidr } from '../../cidr.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { FIREWALL, FIREWALL_POLICY, IP_GROUP } from '../type-names.ts'
 import { FIREWALL_MANAGER } from './policies.ts'
 
@@ -16,18 +18,17 @@ interface IpGroupProperties {
 
 const MAX_ADDRESSES = 5000
 
-const badAddresses = networkRule('ipGroups', {
-  name: 'ip-group-invalid-addresses',
-  summary: `An IP group holds more than ${MAX_ADDRESSES} entries, or one that is no address, prefix or range.`,
-  evidence: [azureDocs('includes/firewall-limits')],
-})
-
-const deletedInUse = networkRule('ipGroups', {
-  name: 'ip-group-delete-in-use',
-  summary: 'An IP group is deleted while a firewall rule uses it.',
-  code: 'IpGroupsHasFirewallPolicyReferences',
-  evidence: ['https://github.com/Azure/azure-rest-api-specs/issues/25739'],
-  wayOut: 'Take the group out of the rules in an earlier apply.',
+const rules = defineRules(NETWORK, 'ipGroups', {
+  'ip-group-invalid-addresses': {
+    summary: `An IP group holds more than ${MAX_ADDRESSES} entries, or one that is no address, prefix or range.`,
+    evidence: [azureDocs('includes/firewall-limits')],
+  },
+  'ip-group-delete-in-use': {
+    summary: 'An IP group is deleted while a firewall rule uses it.',
+    code: 'IpGroupsHasFirewallPolicyReferences',
+    evidence: ['https://github.com/Azure/azure-rest-api-specs/issues/25739'],
+    wayOut: 'Take the group out of the rules in an earlier apply.',
+  },
 })
 
 /** The firewalls or the policies whose rules name an IP group. */
@@ -42,6 +43,7 @@ function isEntry(text: string): boolean {
 }
 
 export const ipGroups: Service = {
+  rules: [rules],
   types: [
     defineType<IpGroupProperties>({
       type: IP_GROUP,
@@ -49,11 +51,17 @@ export const ipGroups: Service = {
       defaults: { properties: { ipAddresses: [] } },
       check({ cloud, resource: { id, properties } }: Write<IpGroupProperties>): void {
         if (properties.ipAddresses.length > MAX_ADDRESSES) {
-          cloud.refuse(badAddresses, `IP group ${id} cannot hold more than ${MAX_ADDRESSES} entries.`)
+          cloud.refuse(
+            rules['ip-group-invalid-addresses'],
+            `IP group ${id} cannot hold more than ${MAX_ADDRESSES} entries.`,
+          )
         }
         const bad = properties.ipAddresses.find((entry) => !isEntry(entry))
         if (bad !== undefined) {
-          cloud.refuse(badAddresses, `IP group ${id} holds an invalid IP address, range or prefix: ${bad}.`)
+          cloud.refuse(
+            rules['ip-group-invalid-addresses'],
+            `IP group ${id} holds an invalid IP address, range or prefix: ${bad}.`,
+          )
         }
       },
       present(view: Resource<IpGroupProperties>, cloud: Cloud): void {
@@ -65,7 +73,7 @@ export const ipGroups: Service = {
     generalRules({
       type: IP_GROUP,
       inUse: {
-        rule: deletedInUse,
+        rule: rules['ip-group-delete-in-use'],
         message: (id: string): string =>
           `IpGroups '${id}' cannot be deleted since there are firewall policies using this resource.`,
       },

@@ -1,12 +1,14 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import type { Conventions } from '../../../../arm/conventions.ts'
 import { same } from '../../../../arm/ids.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { backReferences } from '../../../relations.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
 import { BARE_ETAG } from '../../plain-conventions.ts'
+import { NETWORK } from '../../rules.ts'
 import { FIREWALL, FIREWALL_POLICY } from '../type-names.ts'
 
 export interface PolicyProperties {
@@ -27,15 +29,19 @@ export const FIREWALL_MANAGER: Partial<Conventions> = {
   statuses: { remove: 200 },
 }
 
-const needsPremium = networkRule(['firewallPolicies', 'firewallPolicies/ruleCollectionGroups'], {
-  name: 'firewall-policy-needs-premium',
-  summary: 'A policy that is not Premium uses intrusion detection, TLS inspection or URL filtering.',
-  evidence: [providerDocs('firewall_policy_rule_collection_group')],
+const rules = defineRules(NETWORK, ['firewallPolicies', 'firewallPolicies/ruleCollectionGroups'], {
+  'firewall-policy-needs-premium': {
+    summary: 'A policy that is not Premium uses intrusion detection, TLS inspection or URL filtering.',
+    evidence: [providerDocs('firewall_policy_rule_collection_group')],
+  },
 })
 
 export function requirePremium(cloud: Cloud, policy: Resource<PolicyProperties>, feature: string): void {
   if (same(policy.properties.sku.tier, 'Premium')) return
-  cloud.refuse(needsPremium, `${feature} is supported only by Premium firewall policies, and ${policy.id} is not one.`)
+  cloud.refuse(
+    rules['firewall-policy-needs-premium'],
+    `${feature} is supported only by Premium firewall policies, and ${policy.id} is not one.`,
+  )
 }
 
 export function megabytesOf(resource: Resource<unknown>): number {
@@ -47,6 +53,7 @@ export function sizeText(megabytes: number): string {
 }
 
 export const policies: Service = {
+  rules: [rules],
   types: [
     defineType<PolicyProperties>({
       type: FIREWALL_POLICY,

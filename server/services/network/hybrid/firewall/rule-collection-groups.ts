@@ -1,4 +1,5 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { regionOf } from '../../../../arm/regions.ts'
 import {
   defineType,
   type RegisteredBehaviour,
@@ -8,11 +9,11 @@ import {
 } from '../../../../arm/service.ts'
 import { fillDefaults, isObject } from '../../../../common/json.ts'
 import { exclusive } from '../../exclusive.ts'
-import { generalRules, regionOf } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { parentIdOf } from '../../links.ts'
 import { FIREWALL_POLICY, RULE_COLLECTION_GROUP } from '../type-names.ts'
 import { megabytesOf, type PolicyProperties, requirePremium, sizeText } from './policies.ts'
-import { checkCollections, checkPriority, emptyLists, type FirewallRule, isGiven, samePriority } from './rules.ts'
+import { checkCollections, checkPriority, emptyLists, type FirewallRule, firewallRules, isGiven } from './rules.ts'
 
 interface GroupProperties {
   priority?: number
@@ -42,7 +43,7 @@ const RULE_DEFAULTS = new Map<unknown, object>([
 /** The catalogue cannot check a collection's rules, because their model depends on its kind. */
 function rulesIn({ cloud, id }: Write<unknown>, rules: unknown = []): FirewallRule[] {
   if (Array.isArray(rules) && rules.every(isObject)) return rules
-  const { conventions } = cloud.core.types.get(id.type)
+  const { conventions } = cloud.type(id.type)
   throw conventions.malformed('The value of rules must be an array of objects', 'wrongType')
 }
 
@@ -103,6 +104,7 @@ function childOfPolicy(segment: string): Pick<RegisteredBehaviour, 'type' | 'con
 }
 
 export const ruleCollectionGroups: Service = {
+  rules: [firewallRules],
   types: [
     defineType<GroupProperties>({
       ...childOfPolicy('ruleCollectionGroups'),
@@ -113,7 +115,7 @@ export const ruleCollectionGroups: Service = {
     generalRules({ type: RULE_COLLECTION_GROUP, maxPerParent: 90 }),
     exclusive<GroupProperties>({
       type: RULE_COLLECTION_GROUP,
-      rule: samePriority,
+      rule: firewallRules['firewall-duplicate-priority'],
       claims: (group) => (group.properties.priority ? [`${parentIdOf(group)}:${group.properties.priority}`] : []),
       message: ({ name, properties }, rival) =>
         `Rule collection group ${name} cannot have priority ${properties.priority}, which ${rival.name} has.`,

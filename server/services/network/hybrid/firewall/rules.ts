@@ -1,9 +1,11 @@
 // What a firewall's own rule collections and those of a policy have in common.
+
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { textAt } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
-import { networkRule } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { isBetween } from '../../values.ts'
 
 export type RuleKind = 'NetworkRule' | 'ApplicationRule' | 'NatRule'
@@ -19,35 +21,28 @@ export interface RuleCollection {
 
 const TYPES = ['azureFirewalls', 'firewallPolicies/ruleCollectionGroups']
 
-export const samePriority = networkRule(TYPES, {
-  name: 'firewall-duplicate-priority',
-  summary: 'Two rule collection groups of a policy, or two collections of one group or kind, have the same priority.',
-})
-
-const priorityOutOfRange = networkRule(TYPES, {
-  name: 'firewall-priority-out-of-range',
-  summary: 'A priority is not between 100 and 65000.',
-  evidence: ['https://learn.microsoft.com/azure/firewall/rule-processing'],
-})
-
-const sameName = networkRule(TYPES, {
-  name: 'firewall-duplicate-name',
-  summary: 'Two rules of a collection, or two collections of a group, have the same name.',
-  evidence: [providerDocs('firewall_network_rule_collection')],
-})
-
-const incomplete = networkRule(TYPES, {
-  name: 'firewall-rule-incomplete',
-  summary: 'A firewall rule has no source or no destination.',
-  evidence: ['https://github.com/Azure/azure-cli/issues/18932', providerDocs('firewall_network_rule_collection')],
-})
-
-const needsDnsProxy = networkRule(TYPES, {
-  name: 'firewall-fqdn-needs-dns-proxy',
-  summary: 'A network rule has an FQDN as its destination, and the DNS proxy is off.',
-  code: 'AzureFirewallDNSProxyMustBeEnabled',
-  evidence: [providerDocs('firewall_network_rule_collection')],
-  wayOut: 'Turn the DNS proxy on, or use an application rule.',
+export const firewallRules = defineRules(NETWORK, TYPES, {
+  'firewall-duplicate-priority': {
+    summary: 'Two rule collection groups of a policy, or two collections of one group or kind, have the same priority.',
+  },
+  'firewall-priority-out-of-range': {
+    summary: 'A priority is not between 100 and 65000.',
+    evidence: ['https://learn.microsoft.com/azure/firewall/rule-processing'],
+  },
+  'firewall-duplicate-name': {
+    summary: 'Two rules of a collection, or two collections of a group, have the same name.',
+    evidence: [providerDocs('firewall_network_rule_collection')],
+  },
+  'firewall-rule-incomplete': {
+    summary: 'A firewall rule has no source or no destination.',
+    evidence: ['https://github.com/Azure/azure-cli/issues/18932', providerDocs('firewall_network_rule_collection')],
+  },
+  'firewall-fqdn-needs-dns-proxy': {
+    summary: 'A network rule has an FQDN as its destination, and the DNS proxy is off.',
+    code: 'AzureFirewallDNSProxyMustBeEnabled',
+    evidence: [providerDocs('firewall_network_rule_collection')],
+    wayOut: 'Turn the DNS proxy on, or use an application rule.',
+  },
 })
 
 const SOURCES = ['sourceAddresses', 'sourceIpGroups']
@@ -68,23 +63,33 @@ export function isGiven(value: unknown): boolean {
 
 export function checkPriority({ cloud }: Write<unknown>, name: string | undefined, priority: number | undefined): void {
   if (priority === undefined || isBetween(priority, 100, 65000)) return
-  cloud.refuse(priorityOutOfRange, `The priority of ${name} is invalid. It must be between 100 and 65000.`)
+  cloud.refuse(
+    firewallRules['firewall-priority-out-of-range'],
+    `The priority of ${name} is invalid. It must be between 100 and 65000.`,
+  )
 }
 
 function checkRules(write: Write<unknown>, { name, rules }: RuleCollection, resolvesNames: boolean): void {
   const { cloud } = write
   const repeated = findRepeat(rules, ([, rule]) => textAt(rule, 'name') || undefined)
-  if (repeated) cloud.refuse(sameName, `Rule collection ${name} has more than one rule named ${repeated.key}.`)
+  if (repeated)
+    cloud.refuse(
+      firewallRules['firewall-duplicate-name'],
+      `Rule collection ${name} has more than one rule named ${repeated.key}.`,
+    )
   for (const [kind, rule] of rules) {
     for (const fields of [SOURCES, DESTINATIONS.get(kind)]) {
       if (!fields || fields.some((field) => isGiven(rule[field]))) continue
       cloud.refuse(
-        incomplete,
+        firewallRules['firewall-rule-incomplete'],
         `Rule ${rule.name} of collection ${name} must have one of ${fields.join(', ')} specified.`,
       )
     }
     if (kind === 'NetworkRule' && isGiven(rule.destinationFqdns) && !resolvesNames) {
-      cloud.refuse(needsDnsProxy, 'DNS Proxy must be enabled in order to use DestinationFqdns in Network Rules.')
+      cloud.refuse(
+        firewallRules['firewall-fqdn-needs-dns-proxy'],
+        'DNS Proxy must be enabled in order to use DestinationFqdns in Network Rules.',
+      )
     }
   }
 }
@@ -97,9 +102,16 @@ export function checkCollections(write: Write<unknown>, collections: RuleCollect
     checkRules(write, collection, resolvesNames)
   }
   const name = findRepeat(collections, (collection) => collection.name)?.key
-  if (name) cloud.refuse(sameName, `${resource.id} has more than one rule collection named ${name}.`)
+  if (name)
+    cloud.refuse(
+      firewallRules['firewall-duplicate-name'],
+      `${resource.id} has more than one rule collection named ${name}.`,
+    )
   const priority = findRepeat(collections, (collection) => collection.priority)?.key
   if (priority) {
-    cloud.refuse(samePriority, `Priority ${priority} used for more than one rule collection of ${resource.id}.`)
+    cloud.refuse(
+      firewallRules['firewall-duplicate-priority'],
+      `Priority ${priority} used for more than one rule collection of ${resource.id}.`,
+    )
   }
 }

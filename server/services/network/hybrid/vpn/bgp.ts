@@ -1,7 +1,8 @@
 import { same } from '../../../../arm/ids.ts'
+import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Write } from '../../../../arm/service.ts'
-import { azureDocs } from '../../../../behaviours/evidence.ts'
-import { networkRule } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 
 export interface PeeringAddress {
   ipconfigurationId?: string | undefined
@@ -22,16 +23,17 @@ const RESERVED_ASNS = [8074, 8075, 12076, AZURE_ASN, 65517, 65518, 65519, 65520]
 
 export const BGP_FAQ = azureDocs('includes/vpn-gateway-faq-bgp-include')
 
-const reservedAsn = networkRule(['virtualNetworkGateways', 'virtualHubs/bgpConnections'], {
-  name: 'bgp-reserved-asn',
-  summary: 'A gateway, or the peer of a hub or route server, has an autonomous system number that Azure reserves.',
-  evidence: [BGP_FAQ],
-  wayOut: 'Use a private number from 64512 to 65514, or from 65521 to 65534.',
+export const bgpRules = defineRules(NETWORK, ['virtualNetworkGateways', 'virtualHubs/bgpConnections'], {
+  'bgp-reserved-asn': {
+    summary: 'A gateway, or the peer of a hub or route server, has an autonomous system number that Azure reserves.',
+    evidence: [BGP_FAQ],
+    wayOut: 'Use a private number from 64512 to 65514, or from 65521 to 65534.',
+  },
 })
 
 export function checkAsn({ cloud, resource }: Write<unknown>, asn: number | undefined): void {
   if (asn !== undefined && RESERVED_ASNS.includes(asn)) {
-    cloud.refuse(reservedAsn, `The ASN ${asn} of ${resource.id} is reserved by Azure.`)
+    cloud.refuse(bgpRules['bgp-reserved-asn'], `The ASN ${asn} of ${resource.id} is reserved by Azure.`)
   }
 }
 

@@ -1,17 +1,18 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { Verbs } from '../../../../arm/verbs.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { acceptWithoutResult, okWithString, textIn } from '../../actions.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { isBetween } from '../../values.ts'
 import { redeemsAuthorization } from '../express-route/authorizations.ts'
 import { requireProvisioned } from '../express-route/circuits.ts'
 import { GATEWAY_CONNECTION } from '../type-names.ts'
-import { featureNeedsSku } from './gateway-rules.ts'
+import { gatewayRules } from './gateway-rules.ts'
 import type { GatewayProperties } from './gateways.ts'
 import type { LocalGatewayProperties } from './local-gateways.ts'
 
@@ -36,15 +37,14 @@ const KINDS = [
   { name: 'ExpressRoute', farEnd: 'peer', gatewayType: 'ExpressRoute' },
 ] as const
 
-const wrongEnds = networkRule('connections', {
-  name: 'connection-ends-unfit-for-type',
-  summary: 'A connection lacks the far end that its type needs, or starts at the other type of gateway.',
-  evidence: [providerDocs('virtual_network_gateway_connection')],
-})
-
-const badKey = networkRule('connections', {
-  name: 'connection-key-length',
-  summary: 'A shared key is set or reset to a length that is not between 1 and 128.',
+const rules = defineRules(NETWORK, 'connections', {
+  'connection-ends-unfit-for-type': {
+    summary: 'A connection lacks the far end that its type needs, or starts at the other type of gateway.',
+    evidence: [providerDocs('virtual_network_gateway_connection')],
+  },
+  'connection-key-length': {
+    summary: 'A shared key is set or reset to a length that is not between 1 and 128.',
+  },
 })
 
 function kindOf({ connectionType }: ConnectionProperties): (typeof KINDS)[number] | undefined {
@@ -69,26 +69,35 @@ function checkConnection({ cloud, resource: { id, properties } }: Write<Connecti
   const kind = kindOf(properties)
   const gateway = cloud.get<GatewayProperties>(properties.virtualNetworkGateway1?.id)?.properties
   if (kind && !properties[kind.farEnd]?.id) {
-    cloud.refuse(wrongEnds, `Connection ${id} of type ${kind.name} must have the property ${kind.farEnd}.`)
+    cloud.refuse(
+      rules['connection-ends-unfit-for-type'],
+      `Connection ${id} of type ${kind.name} must have the property ${kind.farEnd}.`,
+    )
   }
   if (kind && gateway && !same(gateway.gatewayType, kind.gatewayType)) {
-    cloud.refuse(wrongEnds, `Connection ${id} of type ${kind.name} needs a gateway of type ${kind.gatewayType}.`)
+    cloud.refuse(
+      rules['connection-ends-unfit-for-type'],
+      `Connection ${id} of type ${kind.name} needs a gateway of type ${kind.gatewayType}.`,
+    )
   }
   if (same(gateway?.sku?.name, 'Basic') && (properties.enableBgp || properties.ipsecPolicies.length > 0)) {
-    cloud.refuse(featureNeedsSku, `Connection ${id} cannot use BGP or a custom IPsec policy on a Basic gateway.`)
+    cloud.refuse(
+      gatewayRules['gateway-feature-needs-sku'],
+      `Connection ${id} cannot use BGP or a custom IPsec policy on a Basic gateway.`,
+    )
   }
   requireProvisioned(cloud, properties.peer?.id)
 }
 
 function checkKeyLength({ cloud, id }: ConnectionCall, length: unknown): void {
-  if (!isBetween(length, 1, 128)) cloud.refuse(badKey, `The shared key of ${id.id} must have 1 to 128 characters.`)
+  if (!isBetween(length, 1, 128))
+    cloud.refuse(rules['connection-key-length'], `The shared key of ${id.id} must have 1 to 128 characters.`)
 }
 
 function setKey(call: ConnectionCall): Answer {
-  const { cloud, request, id } = call
-  const value = textIn(request.json(), 'value')
+  const value = textIn(call.request.json(), 'value')
   checkKeyLength(call, value?.length)
-  return { ...new Verbs(cloud, request, id).write('PATCH', { properties: { sharedKey: value } }), body: { value } }
+  return { ...call.patch({ properties: { sharedKey: value } }), body: { value } }
 }
 
 function resetKey(call: ConnectionCall): Answer {
@@ -115,6 +124,7 @@ function deviceScript({ cloud, resource: { name, properties } }: ConnectionCall)
 }
 
 export const connections: Service = {
+  rules: [rules],
   types: [
     defineType<ConnectionProperties>({
       type: GATEWAY_CONNECTION,

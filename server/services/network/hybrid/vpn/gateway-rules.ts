@@ -1,12 +1,13 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
 import { findRegion } from '../../../../arm/regions.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
-import { networkRule } from '../../general-rules.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import { parentIdOf } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { isOneOf } from '../../values.ts'
 import { checkReservedSubnet } from '../placement.ts'
 import { NETWORK_GATEWAY } from '../type-names.ts'
@@ -19,38 +20,32 @@ const SETTINGS_PAGE = 'https://docs.azure.cn/vpn-gateway/vpn-gateway-about-vpn-g
 const VPN_SKU = /^(Basic|Standard|HighPerformance|VpnGw[1-5](AZ)?)$/i
 const EXPRESS_ROUTE_SKU = /^(Standard|HighPerformance|UltraPerformance|ErGw([1-3]AZ|Scale))$/i
 
-const wrongSku = networkRule('virtualNetworkGateways', {
-  name: 'gateway-sku-unfit-for-type',
-  summary: "A gateway's SKU does not exist for its type or generation.",
-  code: 'InvalidGatewaySkuSpecifiedForGatewayDeploymentType',
-  basis: 'recorded',
-  evidence: [providerDocs('virtual_network_gateway')],
-})
-
-export const featureNeedsSku = networkRule(['virtualNetworkGateways', 'connections'], {
-  name: 'gateway-feature-needs-sku',
-  summary: 'A Basic gateway is asked for BGP, active-active mode or a custom IPsec policy.',
-  evidence: [BGP_FAQ, providerDocs('virtual_network_gateway_connection')],
-})
-
-const badIpConfigurations = networkRule('virtualNetworkGateways', {
-  name: 'gateway-ip-configurations',
-  summary: 'A gateway has no IP configuration, or an active-active one has fewer than two.',
-  evidence: [providerDocs('virtual_network_gateway')],
-})
-
-const secondGateway = networkRule('virtualNetworkGateways', {
-  name: 'gateway-second-in-network',
-  summary: 'A virtual network gets a second VPN gateway.',
-  evidence: [SETTINGS_PAGE],
-})
-
-const addressWithoutZones = networkRule('virtualNetworkGateways', {
-  name: 'gateway-public-ip-needs-zones',
-  summary: 'A new VPN gateway with an AZ SKU, in a region with zones, has a Standard public IP address without any.',
-  code: 'VmssVpnGatewayPublicIpsMustHaveZonesConfigured',
-  evidence: ['https://github.com/Azure/ResourceModules/issues/2609'],
-  wayOut: 'Set zones on the public IP address.',
+export const gatewayRules = defineRules(NETWORK, 'virtualNetworkGateways', {
+  'gateway-sku-unfit-for-type': {
+    summary: "A gateway's SKU does not exist for its type or generation.",
+    code: 'InvalidGatewaySkuSpecifiedForGatewayDeploymentType',
+    basis: 'recorded',
+    evidence: [providerDocs('virtual_network_gateway')],
+  },
+  'gateway-feature-needs-sku': {
+    summary: 'A Basic gateway is asked for BGP, active-active mode or a custom IPsec policy.',
+    types: ['virtualNetworkGateways', 'connections'],
+    evidence: [BGP_FAQ, providerDocs('virtual_network_gateway_connection')],
+  },
+  'gateway-ip-configurations': {
+    summary: 'A gateway has no IP configuration, or an active-active one has fewer than two.',
+    evidence: [providerDocs('virtual_network_gateway')],
+  },
+  'gateway-second-in-network': {
+    summary: 'A virtual network gets a second VPN gateway.',
+    evidence: [SETTINGS_PAGE],
+  },
+  'gateway-public-ip-needs-zones': {
+    summary: 'A new VPN gateway with an AZ SKU, in a region with zones, has a Standard public IP address without any.',
+    code: 'VmssVpnGatewayPublicIpsMustHaveZonesConfigured',
+    evidence: ['https://github.com/Azure/ResourceModules/issues/2609'],
+    wayOut: 'Set zones on the public IP address.',
+  },
 })
 
 /** The gateways that stand in a subnet. */
@@ -73,7 +68,7 @@ function checkPlacement(write: Write<GatewayProperties>): void {
   const needed = activeActive ? 2 : 1
   if (instances.length < needed && isOneOf(gatewayType, ['Vpn', 'ExpressRoute'])) {
     cloud.refuse(
-      badIpConfigurations,
+      gatewayRules['gateway-ip-configurations'],
       `Virtual network gateway ${resource.id} must have at least ${needed} IP configurations.`,
     )
   }
@@ -83,7 +78,10 @@ function checkPlacement(write: Write<GatewayProperties>): void {
       ({ id, properties }) => !same(id, resource.id) && same(properties.gatewayType, 'Vpn'),
     )
     if (rival && same(gatewayType, 'Vpn')) {
-      cloud.refuse(secondGateway, `A virtual network can have only one gateway of type Vpn, and ${rival.id} is one.`)
+      cloud.refuse(
+        gatewayRules['gateway-second-in-network'],
+        `A virtual network can have only one gateway of type Vpn, and ${rival.id} is one.`,
+      )
     }
   }
 }
@@ -95,7 +93,7 @@ function checkZones({ cloud, resource, previous }: Write<GatewayProperties>): vo
     const address = cloud.get(properties.publicIPAddress?.id)
     if (!same(address?.sku?.name, 'Standard') || address?.zones?.length) continue
     cloud.refuse(
-      addressWithoutZones,
+      gatewayRules['gateway-public-ip-needs-zones'],
       'Standard Public IPs associated with VPN Gateways with AZ VPN skus must have zones configured.',
     )
   }
@@ -106,13 +104,13 @@ export function checkGateway(write: Write<GatewayProperties>): void {
   const { sku, enableBgp, activeActive, bgpSettings, vpnClientConfiguration } = resource.properties
   if (sku?.name && !fitsType(resource.properties, sku.name)) {
     cloud.refuse(
-      wrongSku,
+      gatewayRules['gateway-sku-unfit-for-type'],
       `Virtual network gateway Sku specified is not valid for gateway ${resource.id} with DeploymentType VMScaleSet.`,
     )
   }
   if (same(sku?.name, 'Basic') && (enableBgp || activeActive)) {
     cloud.refuse(
-      featureNeedsSku,
+      gatewayRules['gateway-feature-needs-sku'],
       `The Basic SKU of gateway ${resource.id} supports neither BGP nor active-active mode.`,
     )
   }

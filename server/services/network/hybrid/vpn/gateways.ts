@@ -1,23 +1,25 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
+import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { azureDocs } from '../../../../behaviours/evidence.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { type Cidr, parseAddress, parseCidr, sizeOf } from '../../cidr.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import type { Child } from '../../links.ts'
 import type { PublicIpProperties } from '../../public-addresses.ts'
+import { NETWORK } from '../../rules.ts'
 import { addressAt, IN_OWN_REGION, ipv4RangeOf } from '../placement.ts'
 import { NETWORK_GATEWAY } from '../type-names.ts'
-import { AZURE_ASN, type BgpSettings, customPeering } from './bgp.ts'
+import { AZURE_ASN, type BgpSettings, bgpRules, customPeering } from './bgp.ts'
 import {
   type ClientConfiguration,
   presentClientConfiguration,
   shapeClientConfiguration,
 } from './client-configuration.ts'
 import { gatewayActions } from './gateway-actions.ts'
-import { checkGateway, GATEWAY_IP_CONFIGURATION } from './gateway-rules.ts'
+import { checkGateway, GATEWAY_IP_CONFIGURATION, gatewayRules } from './gateway-rules.ts'
 
 export interface GatewayProperties {
   gatewayType: string
@@ -38,13 +40,14 @@ export type Gateway = Resource<GatewayProperties>
 /** Stands in for a gateway subnet that the emulator does not hold. */
 const ASSUMED_RANGE = parseCidr('10.0.255.0/27') as Cidr
 
-const deletedInUse = networkRule('virtualNetworkGateways', {
-  name: 'gateway-delete-in-use',
-  summary: 'A virtual network gateway is deleted while it has connections.',
-  code: 'VirtualNetworkGatewayCannotBeDeleted',
-  basis: 'inferred',
-  evidence: [azureDocs('articles/vpn-gateway/vpn-gateway-delete-vnet-gateway-portal')],
-  wayOut: 'Delete the connections first.',
+const rules = defineRules(NETWORK, 'virtualNetworkGateways', {
+  'gateway-delete-in-use': {
+    summary: 'A virtual network gateway is deleted while it has connections.',
+    code: 'VirtualNetworkGatewayCannotBeDeleted',
+    basis: 'inferred',
+    evidence: [azureDocs('articles/vpn-gateway/vpn-gateway-delete-vnet-gateway-portal')],
+    wayOut: 'Delete the connections first.',
+  },
 })
 
 function shapeGateway({ resource }: Write<GatewayProperties>): void {
@@ -86,6 +89,7 @@ function presentInstances({ properties }: Gateway, cloud: Cloud): void {
 }
 
 export const gateways: Service = {
+  rules: [bgpRules, gatewayRules, rules],
   types: [
     defineType<GatewayProperties>({
       type: NETWORK_GATEWAY,
@@ -120,7 +124,7 @@ export const gateways: Service = {
       type: NETWORK_GATEWAY,
       required: ['properties.sku.name'],
       immutable: { 'properties.gatewayType': true, 'properties.vpnType': true },
-      inUse: { rule: deletedInUse },
+      inUse: { rule: rules['gateway-delete-in-use'] },
     }),
     defineType({ type: GATEWAY_IP_CONFIGURATION, defaults: { properties: { privateIPAllocationMethod: 'Dynamic' } } }),
     generalRules({ type: GATEWAY_IP_CONFIGURATION, required: ['properties.subnet.id'], sameRegion: IN_OWN_REGION }),

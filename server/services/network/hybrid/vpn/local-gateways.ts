@@ -1,8 +1,10 @@
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Service, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { parseAddress } from '../../cidr.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import type { BgpSettings } from './bgp.ts'
 
 export interface LocalGatewayProperties {
@@ -14,10 +16,11 @@ export interface LocalGatewayProperties {
 
 const LOCAL_GATEWAY = 'Microsoft.Network/localNetworkGateways'
 
-const noEndpoint = networkRule(['localNetworkGateways', 'vpnSites'], {
-  name: 'vpn-device-without-address',
-  summary: 'A local network gateway, or a link of a VPN site, has neither a valid IP address nor an FQDN.',
-  evidence: [providerDocs('local_network_gateway'), providerDocs('vpn_site')],
+const rules = defineRules(NETWORK, ['localNetworkGateways', 'vpnSites'], {
+  'vpn-device-without-address': {
+    summary: 'A local network gateway, or a link of a VPN site, has neither a valid IP address nor an FQDN.',
+    evidence: [providerDocs('local_network_gateway'), providerDocs('vpn_site')],
+  },
 })
 
 export function checkDeviceAddress(
@@ -26,10 +29,14 @@ export function checkDeviceAddress(
   fqdn: string | undefined,
 ): void {
   if (address ? parseAddress(address) : fqdn) return
-  cloud.refuse(noEndpoint, `Either a valid IP address or an FQDN must be specified for ${resource.id}.`)
+  cloud.refuse(
+    rules['vpn-device-without-address'],
+    `Either a valid IP address or an FQDN must be specified for ${resource.id}.`,
+  )
 }
 
 export const localGateways: Service = {
+  rules: [rules],
   types: [
     defineType<LocalGatewayProperties>({
       type: LOCAL_GATEWAY,

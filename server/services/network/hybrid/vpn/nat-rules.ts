@@ -1,9 +1,12 @@
 // NAT rules of virtual network gateways and of the VPN gateways in hubs.
+
 import { same } from '../../../../arm/ids.ts'
+import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Service, type Write } from '../../../../arm/service.ts'
-import { azureDocs } from '../../../../behaviours/evidence.ts'
 import { addressCount, parseAddressOrCidr } from '../../cidr.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { NETWORK_GATEWAY, VPN_GATEWAY } from '../type-names.ts'
 
 interface NatRuleProperties {
@@ -12,10 +15,11 @@ interface NatRuleProperties {
   externalMappings: { addressSpace?: string }[]
 }
 
-const unequalMappings = networkRule(['virtualNetworkGateways/natRules', 'vpnGateways/natRules'], {
-  name: 'gateway-nat-mappings-unequal',
-  summary: 'A static NAT rule maps ranges of different sizes.',
-  evidence: [azureDocs('includes/vpn-gateway-faq-nat-include')],
+const rules = defineRules(NETWORK, ['virtualNetworkGateways/natRules', 'vpnGateways/natRules'], {
+  'gateway-nat-mappings-unequal': {
+    summary: 'A static NAT rule maps ranges of different sizes.',
+    evidence: [azureDocs('includes/vpn-gateway-faq-nat-include')],
+  },
 })
 
 function mappedCount(mappings: NatRuleProperties['internalMappings']): bigint {
@@ -26,12 +30,13 @@ function checkMappings({ cloud, resource: { id, properties } }: Write<NatRulePro
   if (!same(properties.type, 'Static')) return
   if (mappedCount(properties.internalMappings) === mappedCount(properties.externalMappings)) return
   cloud.refuse(
-    unequalMappings,
+    rules['gateway-nat-mappings-unequal'],
     `The internal and external mappings of the static NAT rule ${id} must be of the same size.`,
   )
 }
 
 export const natRules: Service = {
+  rules: [rules],
   types: [NETWORK_GATEWAY, VPN_GATEWAY].flatMap((gateway) => [
     defineType<NatRuleProperties>({
       type: `${gateway}/natRules`,

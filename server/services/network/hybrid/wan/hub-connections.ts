@@ -1,16 +1,18 @@
 // Connections from a hub to virtual networks.
 
 import { same } from '../../../../arm/ids.ts'
+import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Service, type Write } from '../../../../arm/service.ts'
-import { azureDocs } from '../../../../behaviours/evidence.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { valueAt } from '../../../../common/json.ts'
 import { findOverlap, formatCidr, parseCidrs } from '../../cidr.ts'
 import { gatewaysOf } from '../../core/peering-rules.ts'
 import { spaceOf } from '../../core/subnet-ranges.ts'
 import { exclusive } from '../../exclusive.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { type Link, parentIdOf } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { HUB_CONNECTION } from '../type-names.ts'
 import type { HubProperties } from './hubs.ts'
 import { type Routed, shapeRouting } from './routing.ts'
@@ -24,22 +26,19 @@ const SPOKES = 'virtualHubs/hubVirtualNetworkConnections'
 
 const STATIC_ROUTES = 'properties.routingConfiguration.vnetRoutes.staticRoutesConfig'
 
-const overlapping = networkRule(SPOKES, {
-  name: 'hub-spoke-overlaps',
-  summary: 'A virtual network is connected to a hub whose own range, or another of whose networks, it overlaps.',
-  evidence: ['https://github.com/MicrosoftDocs/azure-docs-powershell/pull/3562'],
-})
-
-const hasGateway = networkRule(SPOKES, {
-  name: 'hub-spoke-has-gateway',
-  summary: 'A virtual network that has a gateway or a route server of its own is connected to a hub.',
-  evidence: [azureDocs('articles/virtual-wan/virtual-wan-faq')],
-})
-
-const alreadyConnected = networkRule(SPOKES, {
-  name: 'hub-spoke-already-connected',
-  summary: 'A virtual network is connected to a hub twice, or to two hubs.',
-  evidence: [azureDocs('articles/virtual-wan/howto-connect-vnet-hub')],
+const rules = defineRules(NETWORK, SPOKES, {
+  'hub-spoke-overlaps': {
+    summary: 'A virtual network is connected to a hub whose own range, or another of whose networks, it overlaps.',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs-powershell/pull/3562'],
+  },
+  'hub-spoke-has-gateway': {
+    summary: 'A virtual network that has a gateway or a route server of its own is connected to a hub.',
+    evidence: [azureDocs('articles/virtual-wan/virtual-wan-faq')],
+  },
+  'hub-spoke-already-connected': {
+    summary: 'A virtual network is connected to a hub twice, or to two hubs.',
+    evidence: [azureDocs('articles/virtual-wan/howto-connect-vnet-hub')],
+  },
 })
 
 function shapeSpoke({ id, resource, sent }: Write<SpokeProperties>): void {
@@ -64,20 +63,21 @@ function checkSpoke({ cloud, resource, previous }: Write<SpokeProperties>): void
   ])
   if (overlap) {
     cloud.refuse(
-      overlapping,
+      rules['hub-spoke-overlaps'],
       `Virtual network ${networkId} cannot be connected to hub ${hubId}. Overlapping address prefixes: ${overlap.map(formatCidr).join(', ')}.`,
     )
   }
   const [gateway] = gatewaysOf(cloud, networkId)
   if (gateway) {
     cloud.refuse(
-      hasGateway,
+      rules['hub-spoke-has-gateway'],
       `Virtual network ${networkId} cannot use the hub's gateways, because it has ${gateway.id}.`,
     )
   }
 }
 
 export const hubConnections: Service = {
+  rules: [rules],
   types: [
     defineType<SpokeProperties>({
       type: HUB_CONNECTION,
@@ -106,7 +106,7 @@ export const hubConnections: Service = {
     }),
     exclusive<SpokeProperties>({
       type: HUB_CONNECTION,
-      rule: alreadyConnected,
+      rule: rules['hub-spoke-already-connected'],
       claims: ({ properties }) => [properties.remoteVirtualNetwork?.id],
       message: ({ properties }, rival) =>
         `Virtual network ${properties.remoteVirtualNetwork?.id} is already connected by ${rival.id}.`,

@@ -2,12 +2,14 @@
 
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
+import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { RegisteredBehaviour, Write } from '../../../../arm/service.ts'
-import { azureDocs } from '../../../../behaviours/evidence.ts'
 import { type Cidr, parseCidr, sizeOf } from '../../cidr.ts'
 import { exclusive } from '../../exclusive.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { addressAt } from '../placement.ts'
 import type { HubProperties } from './hubs.ts'
 
@@ -25,17 +27,21 @@ export interface HubAddresses {
 /** Stands in for the range of a hub that the emulator does not hold. */
 const ASSUMED_RANGE = parseCidr('10.0.0.0/23') as Cidr
 
-const secondOfKind = networkRule(['azureFirewalls', 'vpnGateways', 'p2sVpnGateways', 'expressRouteGateways'], {
-  name: 'hub-second-gateway',
-  summary: 'A hub gets a second firewall, or a second gateway of one kind.',
-})
-
-const needsStandard = networkRule(['p2sVpnGateways', 'expressRouteGateways'], {
-  name: 'wan-feature-needs-standard',
-  summary: 'A hub of a Basic virtual WAN gets a point-to-site or ExpressRoute gateway.',
-  evidence: [azureDocs('articles/virtual-wan/upgrade-virtual-wan')],
-  wayOut: 'Set the type of the WAN to Standard.',
-})
+export const hubResidentRules = defineRules(
+  NETWORK,
+  ['azureFirewalls', 'vpnGateways', 'p2sVpnGateways', 'expressRouteGateways'],
+  {
+    'hub-second-gateway': {
+      summary: 'A hub gets a second firewall, or a second gateway of one kind.',
+    },
+    'wan-feature-needs-standard': {
+      summary: 'A hub of a Basic virtual WAN gets a point-to-site or ExpressRoute gateway.',
+      types: ['p2sVpnGateways', 'expressRouteGateways'],
+      evidence: [azureDocs('articles/virtual-wan/upgrade-virtual-wan')],
+      wayOut: 'Set the type of the WAN to Standard.',
+    },
+  },
+)
 
 /** Azure cuts a hub's range into eighths of at least 64 addresses: gateways, then routers, then the firewall. */
 export function hubAddresses(cloud: Cloud, hubId: string | undefined): HubAddresses {
@@ -55,7 +61,10 @@ export function requireStandardWan({ cloud, resource }: Write<Resident>): void {
     cloud.get<HubProperties>(resource.properties.virtualHub?.id)?.properties.virtualWan?.id,
   )
   if (!same(wan?.properties.type, 'Basic')) return
-  cloud.refuse(needsStandard, `${resource.id} is not supported in the Basic virtual WAN ${wan?.id}.`)
+  cloud.refuse(
+    hubResidentRules['wan-feature-needs-standard'],
+    `${resource.id} is not supported in the Basic virtual WAN ${wan?.id}.`,
+  )
 }
 
 /** A resource of this type is in its hub's region, and is the only one of its type there. */
@@ -64,7 +73,7 @@ export function livesInHub(type: string): RegisteredBehaviour[] {
     generalRules({ type, sameRegion: ['properties.virtualHub.id'] }),
     exclusive<Resident>({
       type,
-      rule: secondOfKind,
+      rule: hubResidentRules['hub-second-gateway'],
       claims: ({ properties }) => [properties.virtualHub?.id],
       message: ({ properties }, rival) => `Virtual hub ${properties.virtualHub?.id} already has ${rival.id}.`,
     }),

@@ -1,12 +1,14 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { azureDocs, providerDocs } from '../../../../behaviours/evidence.ts'
 import { valueAt } from '../../../../common/json.ts'
 import { backReferences } from '../../../relations.ts'
 import { acceptWithEmptyList } from '../../actions.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { isDowngrade } from '../../values.ts'
 import {
   EXPRESS_ROUTE_GATEWAY,
@@ -18,7 +20,7 @@ import {
   VPN_SITE,
 } from '../type-names.ts'
 import { AZURE_ASN } from '../vpn/bgp.ts'
-import { hubAddresses } from './hub-residents.ts'
+import { hubAddresses, hubResidentRules } from './hub-residents.ts'
 import { routeServerAddresses } from './route-servers.ts'
 import { BUILT_IN_TABLES } from './routing.ts'
 
@@ -46,17 +48,17 @@ interface WanProperties {
   vpnSites?: Link[] | undefined
 }
 
-const tooSmall = networkRule('virtualHubs', {
-  name: 'hub-prefix-too-small',
-  summary: 'A hub in a virtual WAN has no address prefix, or one smaller than /24.',
-  evidence: [providerDocs('virtual_hub')],
-})
-
-const downgraded = networkRule('virtualWans', {
-  name: 'wan-downgrade',
-  summary: 'A Standard virtual WAN is changed to Basic.',
-  evidence: [azureDocs('articles/virtual-wan/upgrade-virtual-wan')],
-  wayOut: 'Replace the WAN.',
+const rules = defineRules(NETWORK, 'virtualHubs', {
+  'hub-prefix-too-small': {
+    summary: 'A hub in a virtual WAN has no address prefix, or one smaller than /24.',
+    evidence: [providerDocs('virtual_hub')],
+  },
+  'wan-downgrade': {
+    summary: 'A Standard virtual WAN is changed to Basic.',
+    types: 'virtualWans',
+    evidence: [azureDocs('articles/virtual-wan/upgrade-virtual-wan')],
+    wayOut: 'Replace the WAN.',
+  },
 })
 
 function shapeHub({ resource }: Write<HubProperties>): void {
@@ -70,7 +72,7 @@ function checkHub({ cloud, resource: { id, properties } }: Write<HubProperties>)
   if (!properties.virtualWan?.id) return
   const [range] = checkPrefixes(cloud, id, properties.addressPrefix ? [properties.addressPrefix] : [])
   if (!range || range.length > 24) {
-    cloud.refuse(tooSmall, `The address prefix of virtual hub ${id} must be /24 or larger.`)
+    cloud.refuse(rules['hub-prefix-too-small'], `The address prefix of virtual hub ${id} must be /24 or larger.`)
   }
 }
 
@@ -85,6 +87,7 @@ function presentHub({ id, properties }: Resource<HubProperties>, cloud: Cloud): 
 }
 
 export const hubs: Service = {
+  rules: [hubResidentRules, rules],
   types: [
     defineType<WanProperties>({
       type: VIRTUAL_WAN,
@@ -105,7 +108,7 @@ export const hubs: Service = {
       },
       check({ cloud, resource, previous }: Write<WanProperties>): void {
         if (!isDowngrade(['Basic', 'Standard'], previous?.properties.type, resource.properties.type)) return
-        cloud.refuse(downgraded, `Virtual WAN ${resource.id} cannot be downgraded from Standard to Basic.`)
+        cloud.refuse(rules['wan-downgrade'], `Virtual WAN ${resource.id} cannot be downgraded from Standard to Basic.`)
       },
       present({ id, properties }: Resource<WanProperties>, cloud: Cloud): void {
         properties.virtualHubs = backReferences(cloud, id, VIRTUAL_HUB)

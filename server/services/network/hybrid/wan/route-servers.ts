@@ -1,13 +1,16 @@
 // A route server is a hub outside any WAN, placed in a subnet by its IP configuration.
+
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, defineType, type Service, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import type { Answer } from '../../../../common/http.ts'
 import { type Cidr, parseCidr } from '../../cidr.ts'
 import { exclusive } from '../../exclusive.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import { parentIdOf } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import type { SubnetProperties } from '../../subnets.ts'
 import { addressAt, checkReservedSubnet, IN_OWN_REGION, ipv4RangeOf } from '../placement.ts'
 import { VIRTUAL_HUB } from '../type-names.ts'
@@ -24,11 +27,12 @@ const BGP_CONNECTION = `${VIRTUAL_HUB}/bgpConnections`
 /** Stands in for a subnet that the emulator does not hold. */
 const ASSUMED_RANGE = parseCidr('10.0.254.0/26') as Cidr
 
-const misplaced = networkRule('virtualHubs/ipConfigurations', {
-  name: 'route-server-misplaced',
-  summary:
-    'A route server is put in a subnet that has a security group or another route server, or a hub of a WAN is given a subnet.',
-  evidence: [providerDocs('route_server'), providerDocs('virtual_hub_ip')],
+const rules = defineRules(NETWORK, 'virtualHubs/ipConfigurations', {
+  'route-server-misplaced': {
+    summary:
+      'A route server is put in a subnet that has a security group or another route server, or a hub of a WAN is given a subnet.',
+    evidence: [providerDocs('route_server'), providerDocs('virtual_hub_ip')],
+  },
 })
 
 export function routeServerAddresses(cloud: Cloud, hubId: string): string[] {
@@ -43,10 +47,16 @@ function checkPlacement(write: Write<IpConfigurationProperties>): void {
   const subnetId = resource.properties.subnet?.id
   checkReservedSubnet(write, subnetId, 'RouteServerSubnet', 27)
   if (cloud.get<HubProperties>(parentIdOf(resource))?.properties.virtualWan?.id) {
-    cloud.refuse(misplaced, `IP configuration ${resource.id} is not allowed on a hub that belongs to a virtual WAN.`)
+    cloud.refuse(
+      rules['route-server-misplaced'],
+      `IP configuration ${resource.id} is not allowed on a hub that belongs to a virtual WAN.`,
+    )
   }
   if (cloud.get<SubnetProperties>(subnetId)?.properties.networkSecurityGroup?.id) {
-    cloud.refuse(misplaced, `Subnet ${subnetId} cannot hold a route server while it has a network security group.`)
+    cloud.refuse(
+      rules['route-server-misplaced'],
+      `Subnet ${subnetId} cannot hold a route server while it has a network security group.`,
+    )
   }
 }
 
@@ -55,6 +65,7 @@ function acceptWithoutRoutes(call: Call<PeerProperties>): Answer {
 }
 
 export const routeServers: Service = {
+  rules: [rules],
   types: [
     defineType<IpConfigurationProperties>({
       type: IP_CONFIGURATION,
@@ -69,7 +80,7 @@ export const routeServers: Service = {
     }),
     exclusive<IpConfigurationProperties>({
       type: IP_CONFIGURATION,
-      rule: misplaced,
+      rule: rules['route-server-misplaced'],
       claims: ({ properties }) => [properties.subnet?.id],
       message: ({ properties }, rival) =>
         `Subnet ${properties.subnet?.id} already holds the route server ${parentIdOf(rival)}.`,

@@ -1,13 +1,15 @@
 // A hub's route tables, route maps and routing intent, and how connections are tied to them.
 
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { azureDocs, providerDocs } from '../../../../behaviours/evidence.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
 import { exclusive } from '../../exclusive.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { type Link, parentIdOf } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { isOneOf } from '../../values.ts'
 import { VIRTUAL_HUB } from '../type-names.ts'
 import type { Resident } from './hub-residents.ts'
@@ -42,23 +44,22 @@ export const BUILT_IN_TABLES = new Map([
   ['noneRouteTable', 'none'],
 ])
 
-const builtInDeleted = networkRule('virtualHubs/hubRouteTables', {
-  name: 'hub-built-in-route-table-delete',
-  summary: "A hub's defaultRouteTable or noneRouteTable is deleted.",
-  evidence: [azureDocs('articles/virtual-wan/how-to-virtual-hub-routing')],
-  wayOut: 'Manage its routes with azurerm_virtual_hub_route_table_route.',
-})
-
-const sameName = networkRule(['virtualHubs/hubRouteTables', 'virtualHubs/routeMaps'], {
-  name: 'hub-duplicate-route-name',
-  summary: 'Two routes of a hub route table, or two rules of a route map, have the same name.',
-  evidence: [providerDocs('route_map')],
-})
-
-const secondIntent = networkRule('virtualHubs/routingIntent', {
-  name: 'hub-second-routing-intent',
-  summary: 'A hub gets a second routing intent.',
-  wayOut: 'Put both routing policies in one azurerm_virtual_hub_routing_intent.',
+const routingRules = defineRules(NETWORK, 'virtualHubs/hubRouteTables', {
+  'hub-built-in-route-table-delete': {
+    summary: "A hub's defaultRouteTable or noneRouteTable is deleted.",
+    evidence: [azureDocs('articles/virtual-wan/how-to-virtual-hub-routing')],
+    wayOut: 'Manage its routes with azurerm_virtual_hub_route_table_route.',
+  },
+  'hub-duplicate-route-name': {
+    summary: 'Two routes of a hub route table, or two rules of a route map, have the same name.',
+    types: ['virtualHubs/hubRouteTables', 'virtualHubs/routeMaps'],
+    evidence: [providerDocs('route_map')],
+  },
+  'hub-second-routing-intent': {
+    summary: 'A hub gets a second routing intent.',
+    types: 'virtualHubs/routingIntent',
+    wayOut: 'Put both routing policies in one azurerm_virtual_hub_routing_intent.',
+  },
 })
 
 /** A connection that says nothing else is associated with, and propagates to, its hub's default table. */
@@ -87,7 +88,8 @@ function connectionsBy(cloud: Cloud, id: string, field: string): string[] {
 
 function checkNames({ cloud, resource }: Write<unknown>, items: { name?: string }[]): void {
   const name = findRepeat(items, (item) => item.name)?.key
-  if (name) cloud.refuse(sameName, `${resource.id} has more than one entry named ${name}.`)
+  if (name)
+    cloud.refuse(routingRules['hub-duplicate-route-name'], `${resource.id} has more than one entry named ${name}.`)
 }
 
 function shapeRouteMap({ resource: { properties } }: Write<RouteMapProperties>): void {
@@ -101,6 +103,7 @@ function shapeRouteMap({ resource: { properties } }: Write<RouteMapProperties>):
 }
 
 export const routing: Service = {
+  rules: [routingRules],
   types: [
     defineType<RouteTableProperties>({
       type: ROUTE_TABLE,
@@ -108,7 +111,10 @@ export const routing: Service = {
       check: (write: Write<RouteTableProperties>): void => checkNames(write, write.resource.properties.routes),
       beforeRemove({ cloud, resource, cause }: Removal<RouteTableProperties>): void {
         if (cause !== 'request' || !isOneOf(resource.name, [...BUILT_IN_TABLES.keys()])) return
-        cloud.refuse(builtInDeleted, `The built-in route table ${resource.id} cannot be deleted.`)
+        cloud.refuse(
+          routingRules['hub-built-in-route-table-delete'],
+          `The built-in route table ${resource.id} cannot be deleted.`,
+        )
       },
       present({ id, properties }: Resource<RouteTableProperties>, cloud: Cloud): void {
         properties.associatedConnections = connectionsBy(cloud, id, 'associatedRouteTable')
@@ -130,7 +136,7 @@ export const routing: Service = {
     defineType({ type: ROUTING_INTENT, defaults: { properties: { routingPolicies: [] } } }),
     exclusive({
       type: ROUTING_INTENT,
-      rule: secondIntent,
+      rule: routingRules['hub-second-routing-intent'],
       claims: (intent) => [parentIdOf(intent)],
       message: (intent, rival) => `Virtual hub ${parentIdOf(intent)} already has the routing intent ${rival.name}.`,
     }),

@@ -1,12 +1,15 @@
 // The site-to-site gateway of a hub, and its connections.
+
 import { isWithin } from '../../../../arm/ids.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { acceptWithoutResult, acceptWithResource } from '../../actions.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { type Link, parentIdOf } from '../../links.ts'
 import { publicAddressKey } from '../../public-addresses.ts'
+import { NETWORK } from '../../rules.ts'
 import { managedAddresses } from '../placement.ts'
 import { VPN_GATEWAY } from '../type-names.ts'
 import { AZURE_ASN, type BgpSettings, customPeering } from '../vpn/bgp.ts'
@@ -46,17 +49,16 @@ const TUNNEL_DEFAULTS = {
   routingWeight: 0,
 }
 
-const deprecatedProperty = networkRule('vpnGateways/vpnConnections', {
-  name: 'vpn-connection-policy-beside-links',
-  summary: 'A connection that has links is given an IPsec policy of its own.',
-  code: 'VpnConnectionPropertyIsDeprecated',
-  basis: 'recorded',
-  wayOut: 'Put the policy on each link.',
-})
-
-const foreignLink = networkRule('vpnGateways/vpnConnections', {
-  name: 'vpn-connection-link-of-other-site',
-  summary: "A connection uses a link that is not one of its site's.",
+const rules = defineRules(NETWORK, 'vpnGateways/vpnConnections', {
+  'vpn-connection-policy-beside-links': {
+    summary: 'A connection that has links is given an IPsec policy of its own.',
+    code: 'VpnConnectionPropertyIsDeprecated',
+    basis: 'recorded',
+    wayOut: 'Put the policy on each link.',
+  },
+  'vpn-connection-link-of-other-site': {
+    summary: "A connection uses a link that is not one of its site's.",
+  },
 })
 
 function shapeGateway(write: Write<GatewayProperties>): void {
@@ -81,7 +83,7 @@ function shapeConnection(write: Write<ConnectionProperties>): void {
   if (!properties.vpnLinkConnections?.length) fillDefaults(properties, TUNNEL_DEFAULTS)
   else if (properties.ipsecPolicies?.length) {
     cloud.refuse(
-      deprecatedProperty,
+      rules['vpn-connection-policy-beside-links'],
       `Update request for VpnConnection ${resource.id} contains deprecated property IpsecPolicies. Please use corresponding VpnSiteLinkConnection property instead.`,
     )
   }
@@ -91,11 +93,15 @@ function checkLink({ cloud, resource }: Write<LinkProperties>): void {
   const siteId = cloud.get<ConnectionProperties>(parentIdOf(resource))?.properties.remoteVpnSite?.id
   const linkId = resource.properties.vpnSiteLink?.id
   if (siteId && linkId && !isWithin(linkId, siteId)) {
-    cloud.refuse(foreignLink, `The link ${linkId} of ${resource.id} does not belong to the VPN site ${siteId}.`)
+    cloud.refuse(
+      rules['vpn-connection-link-of-other-site'],
+      `The link ${linkId} of ${resource.id} does not belong to the VPN site ${siteId}.`,
+    )
   }
 }
 
 export const vpnGateways: Service = {
+  rules: [rules],
   types: [
     defineType<GatewayProperties>({
       type: VPN_GATEWAY,

@@ -1,10 +1,13 @@
 // How the clients of a hub's point-to-site gateway sign in.
+
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { backReferences } from '../../../relations.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { isOneOf } from '../../values.ts'
 import { POINT_TO_SITE_GATEWAY } from '../type-names.ts'
 
@@ -25,11 +28,12 @@ interface ServerProperties extends RadiusServer {
 const SERVER_CONFIGURATION = 'Microsoft.Network/vpnServerConfigurations'
 const POLICY_GROUP = `${SERVER_CONFIGURATION}/configurationPolicyGroups`
 
-const authenticationIncomplete = networkRule('vpnServerConfigurations', {
-  name: 'vpn-server-authentication-incomplete',
-  summary:
-    'A VPN server configuration chooses a kind of authentication, and lacks its certificates, servers or tenant.',
-  evidence: [providerDocs('vpn_server_configuration')],
+const rules = defineRules(NETWORK, 'vpnServerConfigurations', {
+  'vpn-server-authentication-incomplete': {
+    summary:
+      'A VPN server configuration chooses a kind of authentication, and lacks its certificates, servers or tenant.',
+    evidence: [providerDocs('vpn_server_configuration')],
+  },
 })
 
 function shapeServer({ resource: { properties } }: Write<ServerProperties>): void {
@@ -46,11 +50,15 @@ function checkServer({ cloud, resource: { id, properties } }: Write<ServerProper
   }
   for (const [kind, given] of Object.entries(settings)) {
     if (given || !isOneOf(kind, properties.vpnAuthenticationTypes)) continue
-    cloud.refuse(authenticationIncomplete, `The settings for ${kind} authentication are not specified in ${id}.`)
+    cloud.refuse(
+      rules['vpn-server-authentication-incomplete'],
+      `The settings for ${kind} authentication are not specified in ${id}.`,
+    )
   }
 }
 
 export const vpnServerConfigurations: Service = {
+  rules: [rules],
   types: [
     defineType<ServerProperties>({
       type: SERVER_CONFIGURATION,

@@ -1,7 +1,9 @@
 import { lastSegment, same } from '../../../../arm/ids.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Service, type Write } from '../../../../arm/service.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import type { Child } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { VPN_SITE } from '../type-names.ts'
 import { checkDeviceAddress } from '../vpn/local-gateways.ts'
 
@@ -17,11 +19,12 @@ interface SiteProperties {
 
 const SITE_LINK = `${VPN_SITE}/vpnSiteLinks`
 
-const defaultLinkMissing = networkRule('vpnSites', {
-  name: 'vpn-site-default-link-missing',
-  summary: 'A site that had an address of its own is given links, and none of them has the name of the site.',
-  code: 'MissingDefaultLinkForVpnSiteDuringMigrationToLinkFormat',
-  basis: 'recorded',
+const rules = defineRules(NETWORK, 'vpnSites', {
+  'vpn-site-default-link-missing': {
+    summary: 'A site that had an address of its own is given links, and none of them has the name of the site.',
+    code: 'MissingDefaultLinkForVpnSiteDuringMigrationToLinkFormat',
+    basis: 'recorded',
+  },
 })
 
 function checkMigration({ cloud, resource, previous }: Write<SiteProperties>): void {
@@ -30,12 +33,13 @@ function checkMigration({ cloud, resource, previous }: Write<SiteProperties>): v
   if (!isMigrating || links.length === 0) return
   if (links.some(({ name, id = '' }) => same(name ?? lastSegment(id), resource.name))) return
   cloud.refuse(
-    defaultLinkMissing,
+    rules['vpn-site-default-link-missing'],
     `Default Vpn link is missing while migrating Vpn Site ${resource.id} to include links. One default link with same name and properties as VpnSite ${resource.name} is mandatory.`,
   )
 }
 
 export const vpnSites: Service = {
+  rules: [rules],
   types: [
     defineType<SiteProperties>({
       type: VPN_SITE,

@@ -1,5 +1,8 @@
 // IP address management: pools, the pools inside them, and static CIDRs.
+
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { regionOf } from '../../../../arm/regions.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import {
   type Call,
   defineType,
@@ -11,8 +14,9 @@ import {
 import { type Answer, ok } from '../../../../common/http.ts'
 import { addressCount, type Cidr, contains, findOverlap, formatCidr, parseCidrs } from '../../cidr.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
-import { generalRules, networkRule, regionOf } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { parentIdOf } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { AS_SPECIFIED, withSystemData } from '../conventions.ts'
 import { MANAGER } from './managers.ts'
 import { grow, type PoolUser, poolKey, prefixesHeld, takenFrom } from './pool-space.ts'
@@ -33,14 +37,14 @@ const POOL = `${MANAGER}/ipamPools`
 const STATIC_CIDR = `${POOL}/staticCidrs`
 const TYPES = ['networkManagers/ipamPools', 'networkManagers/ipamPools/staticCidrs']
 
-const unavailable = networkRule(TYPES, {
-  name: 'ipam-prefix-unavailable',
-  summary: 'A child pool or a static CIDR has a prefix outside its pool, or one that is already allocated.',
-})
-
-const inUse = networkRule('networkManagers/ipamPools', {
-  name: 'ipam-pool-in-use',
-  summary: 'A pool is deleted, or loses a prefix, while a child pool or a network holds addresses from it.',
+const rules = defineRules(NETWORK, TYPES, {
+  'ipam-prefix-unavailable': {
+    summary: 'A child pool or a static CIDR has a prefix outside its pool, or one that is already allocated.',
+  },
+  'ipam-pool-in-use': {
+    summary: 'A pool is deleted, or loses a prefix, while a child pool or a network holds addresses from it.',
+    types: 'networkManagers/ipamPools',
+  },
 })
 
 export function spaceOfPool(cloud: Cloud, poolId: string): Cidr[] {
@@ -58,7 +62,11 @@ function outside(space: readonly Cidr[], ranges: readonly Cidr[]): Cidr | undefi
 function checkAvailable(cloud: Cloud, poolId: string, userId: string, ranges: readonly Cidr[]): void {
   const bad =
     outside(spaceOfPool(cloud, poolId), ranges) ?? findOverlap([...ranges, ...takenFrom(cloud, poolId, userId)])?.[1]
-  if (bad) cloud.refuse(unavailable, `The prefix ${formatCidr(bad)} is not available to ${userId} in pool ${poolId}.`)
+  if (bad)
+    cloud.refuse(
+      rules['ipam-prefix-unavailable'],
+      `The prefix ${formatCidr(bad)} is not available to ${userId} in pool ${poolId}.`,
+    )
 }
 
 function shapePool({ cloud, resource }: Write<PoolProperties>): void {
@@ -72,7 +80,11 @@ function checkPool({ cloud, resource }: Write<PoolProperties>): void {
   const space = checkPrefixes(cloud, resource.id, resource.properties.addressPrefixes)
   for (const parentId of parentPoolOf(resource)) checkAvailable(cloud, parentId, resource.id, space)
   const stranded = outside(space, takenFrom(cloud, resource.id))
-  if (stranded) cloud.refuse(inUse, `Pool ${resource.id} must keep ${formatCidr(stranded)}, which is allocated.`)
+  if (stranded)
+    cloud.refuse(
+      rules['ipam-pool-in-use'],
+      `Pool ${resource.id} must keep ${formatCidr(stranded)}, which is allocated.`,
+    )
 }
 
 /** A static CIDR gives either its prefixes or a number. Clients that send both repeat what they read. */
@@ -109,6 +121,7 @@ function associations({ cloud, resource: { id: poolId } }: Call<PoolProperties>)
 }
 
 export const addressPools: Service = {
+  rules: [rules],
   types: [
     defineType<PoolProperties>({
       type: POOL,
@@ -119,7 +132,11 @@ export const addressPools: Service = {
       check: checkPool,
       afterRemove({ cloud, resource }: Removal<PoolProperties>): void {
         const [user] = cloud.lookup(poolKey(resource.id))
-        if (user) cloud.refuse(inUse, `Pool ${resource.id} cannot be deleted while ${user.id} holds addresses from it.`)
+        if (user)
+          cloud.refuse(
+            rules['ipam-pool-in-use'],
+            `Pool ${resource.id} cannot be deleted while ${user.id} holds addresses from it.`,
+          )
       },
       endpoints: { 'POST getPoolUsage': usage, 'POST listAssociatedResources': associations },
     }),

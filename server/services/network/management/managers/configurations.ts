@@ -1,11 +1,14 @@
 // Connectivity, security and routing configurations. They take effect only when they are deployed.
+
 import { same } from '../../../../arm/ids.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, extendType, type RegisteredBehaviour, type Service, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import type { JsonObject } from '../../../../common/json.ts'
 import { exclusive } from '../../exclusive.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { parentIdOf } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { isBetween } from '../../values.ts'
 import { withSystemData } from '../conventions.ts'
 import { MANAGER, requireFeature } from './managers.ts'
@@ -38,22 +41,21 @@ export const DEPLOYABLE_TYPES = [
 
 const ANY_TRAFFIC = { sources: [], destinations: [], sourcePortRanges: [], destinationPortRanges: [] }
 
-const noHub = networkRule('networkManagers/connectivityConfigurations', {
-  name: 'manager-topology-without-hub',
-  summary: 'A hub-and-spoke configuration has no hub.',
-})
-
-const badPriority = networkRule('networkManagers/securityAdminConfigurations/ruleCollections/rules', {
-  name: 'manager-admin-rule-priority',
-  summary:
-    'The priority of an admin rule is not between 1 and 4096, or another rule of its collection and direction has it.',
-  evidence: [providerDocs('network_manager_admin_rule')],
-})
-
-const noNextHop = networkRule('networkManagers/routingConfigurations/ruleCollections/rules', {
-  name: 'manager-route-without-next-hop',
-  summary: 'A routing rule to a virtual appliance has no next hop address.',
-  evidence: [providerDocs('network_manager_routing_rule')],
+const rules = defineRules(NETWORK, 'networkManagers/connectivityConfigurations', {
+  'manager-topology-without-hub': {
+    summary: 'A hub-and-spoke configuration has no hub.',
+  },
+  'manager-admin-rule-priority': {
+    summary:
+      'The priority of an admin rule is not between 1 and 4096, or another rule of its collection and direction has it.',
+    types: 'networkManagers/securityAdminConfigurations/ruleCollections/rules',
+    evidence: [providerDocs('network_manager_admin_rule')],
+  },
+  'manager-route-without-next-hop': {
+    summary: 'A routing rule to a virtual appliance has no next hop address.',
+    types: 'networkManagers/routingConfigurations/ruleCollections/rules',
+    evidence: [providerDocs('network_manager_routing_rule')],
+  },
 })
 
 /** Azure writes these flags as the words `True` and `False`. */
@@ -71,7 +73,7 @@ const connectivity = defineType<ConnectivityProperties>({
   },
   check({ cloud, resource: { id, properties } }: Write<ConnectivityProperties>): void {
     if (same(properties.connectivityTopology, 'HubAndSpoke') && properties.hubs.length === 0) {
-      cloud.refuse(noHub, `The hub-and-spoke configuration ${id} must have a hub.`)
+      cloud.refuse(rules['manager-topology-without-hub'], `The hub-and-spoke configuration ${id} must have a hub.`)
     }
   },
 })
@@ -87,13 +89,16 @@ const adminRules: RegisteredBehaviour[] = [
     },
     check({ cloud, resource: { id, kind, properties } }: Write): void {
       if (same(kind, 'Custom') && !isBetween(properties.priority, 1, 4096)) {
-        cloud.refuse(badPriority, `The priority of admin rule ${id} must be between 1 and 4096.`)
+        cloud.refuse(
+          rules['manager-admin-rule-priority'],
+          `The priority of admin rule ${id} must be between 1 and 4096.`,
+        )
       }
     },
   }),
   exclusive<JsonObject>({
     type: ADMIN_RULE,
-    rule: badPriority,
+    rule: rules['manager-admin-rule-priority'],
     claims: (rule) =>
       rule.properties.priority ? [`${parentIdOf(rule)}:${rule.properties.direction}:${rule.properties.priority}`] : [],
     message: ({ name }, rival) => `Admin rule ${name} cannot have the same priority and direction as ${rival.name}.`,
@@ -101,6 +106,7 @@ const adminRules: RegisteredBehaviour[] = [
 ]
 
 export const configurations: Service = {
+  rules: [rules],
   types: [
     connectivity,
     generalRules({ type: CONNECTIVITY, required: ['properties.connectivityTopology', 'properties.appliesToGroups'] }),
@@ -123,7 +129,7 @@ export const configurations: Service = {
       check({ cloud, resource: { id, properties } }): void {
         if (!same(properties.nextHop?.nextHopType, 'VirtualAppliance') || properties.nextHop?.nextHopAddress) return
         cloud.refuse(
-          noNextHop,
+          rules['manager-route-without-next-hop'],
           `Routing rule ${id} must have a nextHopAddress, since its next hop is a virtual appliance.`,
         )
       },

@@ -1,15 +1,17 @@
 // A commit fixes the configurations of one kind for some regions. Later edits show only after the next commit.
+
 import isEqual from 'fast-deep-equal'
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, isWithin, same, topLevelOf } from '../../../../arm/ids.ts'
 import { referencesOf } from '../../../../arm/references.ts'
 import { compactRegion, findRegion } from '../../../../arm/regions.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, extendType, type Removal, type Resource, type Service } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { textIn, textsIn } from '../../actions.ts'
-import { networkRule } from '../../general-rules.ts'
 import { parentIdOf } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 import { VIRTUAL_NETWORK } from '../../subnets.ts'
 import { isOneOf } from '../../values.ts'
 import { CONFIGURATION_KINDS, DEPLOYABLE_TYPES } from './configurations.ts'
@@ -35,17 +37,17 @@ interface ManagerState {
   deployments: Deployment[]
 }
 
-const badCommit = networkRule('networkManagers', {
-  name: 'manager-commit-invalid',
-  summary:
-    "A commit names an unknown region or kind, or a configuration that is not one of the manager's of that kind.",
-})
-
-const deletedWhileDeployed = networkRule('networkManagers*', {
-  name: 'manager-delete-deployed',
-  summary: 'A manager, or a group, configuration or rule that is deployed, is deleted without force.',
-  evidence: [providerDocs('network_manager_routing_rule')],
-  wayOut: 'Commit without the configuration first, or pass force=true, as the provider does.',
+const rules = defineRules(NETWORK, 'networkManagers', {
+  'manager-commit-invalid': {
+    summary:
+      "A commit names an unknown region or kind, or a configuration that is not one of the manager's of that kind.",
+  },
+  'manager-delete-deployed': {
+    summary: 'A manager, or a group, configuration or rule that is deployed, is deleted without force.',
+    types: 'networkManagers*',
+    evidence: [providerDocs('network_manager_routing_rule')],
+    wayOut: 'Commit without the configuration first, or pass force=true, as the provider does.',
+  },
 })
 
 function deploymentsOf(cloud: Cloud, managerId: string): Deployment[] {
@@ -78,14 +80,17 @@ function commit({ cloud, request, id, accepted }: Call): Answer {
   const targetLocations = [...new Set(textsIn(body, 'targetLocations').map(compactRegion))]
   const configurationIds = textsIn(body, 'configurationIds')
   if (!segment || targetLocations.length === 0 || !targetLocations.every(findRegion)) {
-    cloud.refuse(badCommit, 'A commit must have a valid commitType and valid targetLocations.')
+    cloud.refuse(rules['manager-commit-invalid'], 'A commit must have a valid commitType and valid targetLocations.')
   }
   const items = configurationIds.flatMap((configurationId) => {
     const configuration = cloud.get(configurationId)
     if (configuration && same(configuration.id, `${id.id}/${segment}/${configuration.name}`)) {
       return activeItems(cloud, configuration)
     }
-    cloud.refuse(badCommit, `${configurationId} is not a ${deploymentType} configuration of network manager ${id.id}.`)
+    cloud.refuse(
+      rules['manager-commit-invalid'],
+      `${configurationId} is not a ${deploymentType} configuration of network manager ${id.id}.`,
+    )
     return []
   })
   const commitTime = cloud.clock.isoNow()
@@ -155,12 +160,16 @@ function withdraw({ cloud, id, cause }: Removal): void {
   }))
   if (isEqual(before, after)) return
   if (!same(cloud.request?.parameter('force'), 'true')) {
-    cloud.refuse(deletedWhileDeployed, `${id.id} cannot be deleted while it is part of a deployed configuration.`)
+    cloud.refuse(
+      rules['manager-delete-deployed'],
+      `${id.id} cannot be deleted while it is part of a deployed configuration.`,
+    )
   }
   setDeployments(cloud, managerId, after)
 }
 
 export const deployments: Service = {
+  rules: [rules],
   types: [
     extendType({
       type: MANAGER,

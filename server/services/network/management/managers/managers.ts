@@ -1,10 +1,13 @@
 import { parseId, same, topLevelOf } from '../../../../arm/ids.ts'
+import { regionOf } from '../../../../arm/regions.ts'
+import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { azureDocs, providerDocs } from '../../../../behaviours/evidence.ts'
 import { exclusive } from '../../exclusive.ts'
-import { generalRules, networkRule, regionOf } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
 import { parentIdOf } from '../../links.ts'
 import { refuseWhileNested } from '../../nested-resources.ts'
+import { NETWORK } from '../../rules.ts'
 import { SUBNET } from '../../subnets.ts'
 import { isOneOf } from '../../values.ts'
 import { AS_SPECIFIED, IMMEDIATE, withSystemData } from '../conventions.ts'
@@ -27,34 +30,34 @@ interface MemberProperties {
 
 const SCOPE_PAGE = azureDocs('articles/virtual-network-manager/concept-network-manager-scope')
 
-const scopeTaken = networkRule('networkManagers', {
-  name: 'manager-scope-taken',
-  summary: 'Two network managers have the same feature on the same subscription or management group.',
-  evidence: [SCOPE_PAGE],
-})
-
-const noScope = networkRule('networkManagers', {
-  name: 'manager-without-scope',
-  summary: 'A network manager has neither a subscription nor a management group as its scope.',
-  evidence: [SCOPE_PAGE],
-})
-
-const featureOff = networkRule('networkManagers/*', {
-  name: 'manager-feature-not-enabled',
-  summary: "A configuration, or a group of subnets, needs a feature that is not among its manager's scope accesses.",
-  evidence: [SCOPE_PAGE, providerDocs('network_manager_network_group')],
-})
-
-const wrongMember = networkRule('networkManagers/networkGroups/staticMembers', {
-  name: 'manager-member-of-wrong-type',
-  summary: 'A subnet is added to a group of virtual networks, or a virtual network to a group of subnets.',
-  evidence: [providerDocs('network_manager_static_member')],
+const rules = defineRules(NETWORK, 'networkManagers', {
+  'manager-scope-taken': {
+    summary: 'Two network managers have the same feature on the same subscription or management group.',
+    evidence: [SCOPE_PAGE],
+  },
+  'manager-without-scope': {
+    summary: 'A network manager has neither a subscription nor a management group as its scope.',
+    evidence: [SCOPE_PAGE],
+  },
+  'manager-feature-not-enabled': {
+    summary: "A configuration, or a group of subnets, needs a feature that is not among its manager's scope accesses.",
+    types: 'networkManagers/*',
+    evidence: [SCOPE_PAGE, providerDocs('network_manager_network_group')],
+  },
+  'manager-member-of-wrong-type': {
+    summary: 'A subnet is added to a group of virtual networks, or a virtual network to a group of subnets.',
+    types: 'networkManagers/networkGroups/staticMembers',
+    evidence: [providerDocs('network_manager_static_member')],
+  },
 })
 
 export function requireFeature({ cloud, id }: Write<unknown>, feature: string): void {
   const manager = cloud.get<ManagerProperties>(topLevelOf(id).key)
   if (isOneOf(feature, manager?.properties.networkManagerScopeAccesses ?? [])) return
-  cloud.refuse(featureOff, `${id.id} needs the scope access ${feature}, which its network manager does not have.`)
+  cloud.refuse(
+    rules['manager-feature-not-enabled'],
+    `${id.id} needs the scope access ${feature}, which its network manager does not have.`,
+  )
 }
 
 export function scopesOf({ properties: { networkManagerScopes } }: Resource<ManagerProperties>): string[] {
@@ -65,12 +68,13 @@ function checkMember({ cloud, resource }: Write<MemberProperties>): void {
   const { memberType } = cloud.get<{ memberType: string }>(parentIdOf(resource))?.properties ?? {}
   if (same(parseId(resource.properties.resourceId ?? '')?.type, SUBNET) === same(memberType, 'Subnet')) return
   cloud.refuse(
-    wrongMember,
+    rules['manager-member-of-wrong-type'],
     `${resource.properties.resourceId} cannot be a member of a group whose memberType is ${memberType}.`,
   )
 }
 
 export const managers: Service = {
+  rules: [rules],
   types: [
     defineType<ManagerProperties>({
       type: MANAGER,
@@ -84,7 +88,7 @@ export const managers: Service = {
       },
       check({ cloud, resource }: Write<ManagerProperties>): void {
         if (scopesOf(resource).length === 0) {
-          cloud.refuse(noScope, `Network manager ${resource.id} must have at least one scope.`)
+          cloud.refuse(rules['manager-without-scope'], `Network manager ${resource.id} must have at least one scope.`)
         }
       },
       beforeRemove: (removal: Removal<ManagerProperties>): void =>
@@ -93,7 +97,7 @@ export const managers: Service = {
     generalRules({ type: MANAGER, maxNameLength: 64 }),
     exclusive<ManagerProperties>({
       type: MANAGER,
-      rule: scopeTaken,
+      rule: rules['manager-scope-taken'],
       claims: (manager) =>
         scopesOf(manager).flatMap((scope) =>
           manager.properties.networkManagerScopeAccesses.map((feature) => `${scope}:${feature}`),

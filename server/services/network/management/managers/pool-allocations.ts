@@ -1,10 +1,20 @@
 // Virtual networks take their address space from a pool, and subnets their prefixes from their network's share.
+
 import { same } from '../../../../arm/ids.ts'
 import { extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import { type Cidr, contains, formatCidr, overlaps, parseCidr, parseCidrs } from '../../cidr.ts'
 import { networkIdOf, rangesOf, SUBNET, type SubnetProperties, VIRTUAL_NETWORK } from '../../subnets.ts'
 import { spaceOfPool } from './address-pools.ts'
-import { allocatedFrom, grow, type PoolAllocation, type PoolUser, poolKey, type Room, takenFrom } from './pool-space.ts'
+import {
+  allocatedFrom,
+  grow,
+  type PoolAllocation,
+  type PoolUser,
+  poolKey,
+  poolSpaceRules,
+  type Room,
+  takenFrom,
+} from './pool-space.ts'
 
 interface PooledSubnet extends SubnetProperties {
   ipamPoolPrefixAllocations?: PoolAllocation[]
@@ -71,6 +81,7 @@ function shapeSubnet(write: Write<PooledSubnet>): void {
 }
 
 export const poolAllocations: Service = {
+  rules: [poolSpaceRules],
   types: [
     extendType<PoolUser>({
       type: VIRTUAL_NETWORK,

@@ -1,10 +1,12 @@
 // What is taken from an IP address management pool. Nothing records it but the holders, through `lookupKeys`.
+
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Resource, Write } from '../../../../arm/service.ts'
 import { ADDRESS_BITS, addressCount, blockOf, type Cidr, contains, formatCidr, parseCidrs, sizeOf } from '../../cidr.ts'
-import { networkRule } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { NETWORK } from '../../rules.ts'
 
 export interface PoolAllocation {
   pool?: Link
@@ -23,10 +25,15 @@ export interface Room {
   taken: readonly Cidr[]
 }
 
-const exhausted = networkRule(['networkManagers/ipamPools/staticCidrs', 'virtualNetworks', 'virtualNetworks/subnets'], {
-  name: 'ipam-pool-exhausted',
-  summary: 'A pool has no free block for the number of addresses asked for, or that is no positive number.',
-})
+export const poolSpaceRules = defineRules(
+  NETWORK,
+  ['networkManagers/ipamPools/staticCidrs', 'virtualNetworks', 'virtualNetworks/subnets'],
+  {
+    'ipam-pool-exhausted': {
+      summary: 'A pool has no free block for the number of addresses asked for, or that is no positive number.',
+    },
+  },
+)
 
 export const poolKey = (poolId: string): string => `ipam-pool:${poolId}`
 
@@ -73,6 +80,7 @@ export function grow(
   const count = /^[1-9]\d{0,38}$/.test(wanted ?? '') ? BigInt(wanted ?? 0) : undefined
   if (count && count <= addressCount(own)) return [...held]
   const block = count && firstFit(space, [...taken, ...own], count - addressCount(own))
-  if (!block) cloud.refuse(exhausted, `The pool cannot allocate ${wanted} IP addresses to ${id.id}.`)
+  if (!block)
+    cloud.refuse(poolSpaceRules['ipam-pool-exhausted'], `The pool cannot allocate ${wanted} IP addresses to ${id.id}.`)
   return block ? [...held, formatCidr(block)] : [...held]
 }

@@ -1,6 +1,8 @@
 // A watcher's answers about a machine's traffic, worked out from the stored groups and routes.
+
 import { idOf, parseId, same } from '../../../../arm/ids.ts'
 import { referencesOf } from '../../../../arm/references.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, extendType, type Resource, type Service } from '../../../../arm/service.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
@@ -10,23 +12,24 @@ import { contains, parseAddress, parseCidr } from '../../cidr.ts'
 import { systemRoutes } from '../../core/effective.ts'
 import { configurationsOf, INTERFACE, type InterfaceProperties } from '../../core/interface-rules.ts'
 import type { RouteProperties } from '../../core/route-tables.ts'
-import { networkRule } from '../../general-rules.ts'
 import { NETWORK_GATEWAY } from '../../hybrid/type-names.ts'
 import { connectionsOf } from '../../hybrid/vpn/gateway-actions.ts'
+import { NETWORK } from '../../rules.ts'
 import { networkIdOf, type Subnet, type SubnetProperties } from '../../subnets.ts'
 import { decidingRules, defaultSecurityRules, type Traffic } from '../../traffic.ts'
 import { WATCHER } from './watchers.ts'
 
-const badTarget = networkRule('networkWatchers', {
-  name: 'watcher-target-missing',
-  summary:
-    'A diagnostic is asked about a resource that does not exist, or about a machine without a network interface.',
+const rules = defineRules(NETWORK, 'networkWatchers', {
+  'watcher-target-missing': {
+    summary:
+      'A diagnostic is asked about a resource that does not exist, or about a machine without a network interface.',
+  },
 })
 
 function requireTarget<Found>({ cloud, request }: Call, find: (id: string) => Found | undefined): Found | undefined {
   const id = textIn(request.json(), 'targetResourceId') ?? ''
   const found = find(id)
-  if (!found) cloud.refuse(badTarget, `The target resource ${id} was not found.`)
+  if (!found) cloud.refuse(rules['watcher-target-missing'], `The target resource ${id} was not found.`)
   return found
 }
 
@@ -103,7 +106,7 @@ function topology({ cloud, request, resource: watcher }: Call): Answer {
     named ??
       `/subscriptions/${idOf(watcher.id).subscription}/resourceGroups/${textIn(body, 'targetResourceGroupName')}`,
   )
-  const held = [cloud.get(scope) ?? [], cloud.core.records.descendants(scope).map(({ resource }) => resource)].flat()
+  const held = [cloud.get(scope) ?? [], cloud.descendants(scope)].flat()
   const link = (resourceId: string, associationType: string): object => ({
     name: idOf(resourceId).name,
     resourceId,
@@ -140,6 +143,7 @@ function troubleshooting(call: Call): object {
 }
 
 export const diagnostics: Service = {
+  rules: [rules],
   types: [
     extendType({
       type: WATCHER,

@@ -2,13 +2,16 @@ import type { Cloud } from '../../../../arm/cloud.ts'
 import { conform } from '../../../../arm/conform.ts'
 import { resourceNotFound } from '../../../../arm/errors.ts'
 import { isWithin, lastSegment, parseId, same } from '../../../../arm/ids.ts'
+import { isElsewhere, regionOf } from '../../../../arm/regions.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { isObject } from '../../../../common/json.ts'
 import { textIn } from '../../actions.ts'
 import { exclusive } from '../../exclusive.ts'
-import { generalRules, isElsewhere, networkRule, regionOf } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { SECURITY_GROUP } from '../../traffic.ts'
 import { WATCHER } from './watchers.ts'
 
@@ -26,33 +29,28 @@ const FLOW_LOG = `${WATCHER}/flowLogs`
 const TYPE = 'networkWatchers/flowLogs'
 const TARGET = 'properties.targetResourceId'
 
-const groupMissing = networkRule(TYPE, {
-  name: 'flow-log-group-missing',
-  summary: 'A flow log names a network security group that does not exist.',
-  code: 'NetworkSecurityGroupNotFoundForFlowLog',
-  basis: 'recorded',
-})
-
-const storageNotReady = networkRule(TYPE, {
-  name: 'flow-log-storage-not-ready',
-  summary: "A flow log's storage account is still being created, or has failed.",
-  code: 'StorageProvisioningStateNotSucceeded',
-  basis: 'recorded',
-})
-
-const otherRegion = networkRule(TYPE, {
-  name: 'flow-log-across-regions',
-  summary: "A flow log's target or storage account is not in the watcher's region.",
-  evidence: [
-    'https://github.com/Azure/azure-cli/issues/7065',
-    'https://github.com/MicrosoftDocs/azure-docs/issues/76830',
-  ],
-})
-
-const secondLog = networkRule(TYPE, {
-  name: 'flow-log-second-for-target',
-  summary: 'A resource gets a second flow log.',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/2262'],
+const rules = defineRules(NETWORK, TYPE, {
+  'flow-log-group-missing': {
+    summary: 'A flow log names a network security group that does not exist.',
+    code: 'NetworkSecurityGroupNotFoundForFlowLog',
+    basis: 'recorded',
+  },
+  'flow-log-storage-not-ready': {
+    summary: "A flow log's storage account is still being created, or has failed.",
+    code: 'StorageProvisioningStateNotSucceeded',
+    basis: 'recorded',
+  },
+  'flow-log-across-regions': {
+    summary: "A flow log's target or storage account is not in the watcher's region.",
+    evidence: [
+      'https://github.com/Azure/azure-cli/issues/7065',
+      'https://github.com/MicrosoftDocs/azure-docs/issues/76830',
+    ],
+  },
+  'flow-log-second-for-target': {
+    summary: 'A resource gets a second flow log.',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/2262'],
+  },
 })
 
 function shapeFlowLog({ cloud, resource }: Write<FlowLogProperties>): void {
@@ -60,7 +58,7 @@ function shapeFlowLog({ cloud, resource }: Write<FlowLogProperties>): void {
   const isMissing = cloud.knows(targetResourceId) && !cloud.get(targetResourceId)
   if (isMissing && same(parseId(targetResourceId)?.type, SECURITY_GROUP)) {
     cloud.refuse(
-      groupMissing,
+      rules['flow-log-group-missing'],
       `Network security group specified in flow log TargetResourceId ${targetResourceId} is not found.`,
     )
   }
@@ -74,11 +72,14 @@ function checkFlowLog({ cloud, resource }: Write<FlowLogProperties>): void {
   const region = regionOf(cloud, resource.id)
   for (const id of [target, storageId]) {
     if (!isElsewhere(cloud, resource, id)) continue
-    cloud.refuse(otherRegion, `${id} must be in ${region}, the region of flow log ${resource.id}.`)
+    cloud.refuse(rules['flow-log-across-regions'], `${id} must be in ${region}, the region of flow log ${resource.id}.`)
   }
   const state = cloud.view(storageId)?.properties.provisioningState ?? 'Succeeded'
   if (state !== 'Succeeded') {
-    cloud.refuse(storageNotReady, `Storage account (${state}) provisioning state ${storageId} is not Succeeded.`)
+    cloud.refuse(
+      rules['flow-log-storage-not-ready'],
+      `Storage account (${state}) provisioning state ${storageId} is not Succeeded.`,
+    )
   }
 }
 
@@ -113,11 +114,12 @@ function configure(call: Call): Answer {
   }
   const logId =
     logOf(cloud, id.key, targetResourceId)?.id ?? `${id.id}/flowLogs/${name.replace(/[^\w.-]/g, '').slice(0, 79)}_`
-  cloud.put(logId, conform(body, cloud.core.types.get(FLOW_LOG), name, 'PUT'))
+  cloud.put(logId, conform(body, cloud.type(FLOW_LOG), name, 'PUT'))
   return call.accepted(statusOf(call))
 }
 
 export const flowLogs: Service = {
+  rules: [rules],
   types: [
     defineType<FlowLogProperties>({
       type: FLOW_LOG,
@@ -137,7 +139,7 @@ export const flowLogs: Service = {
     generalRules({ type: FLOW_LOG, required: [TARGET, 'properties.storageId'] }),
     exclusive<FlowLogProperties>({
       type: FLOW_LOG,
-      rule: secondLog,
+      rule: rules['flow-log-second-for-target'],
       claims: ({ properties }) => [properties.targetResourceId],
       message: ({ properties }, rival) => `${properties.targetResourceId} already has the flow log ${rival.id}.`,
     }),

@@ -1,6 +1,9 @@
+import { regionOf } from '../../../../arm/regions.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Service, type Write } from '../../../../arm/service.ts'
 import { setsState } from '../../actions.ts'
-import { generalRules, networkRule, regionOf } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { WATCHER } from './watchers.ts'
 
 interface MonitorProperties {
@@ -15,9 +18,10 @@ interface MonitorProperties {
 
 const MONITOR = `${WATCHER}/connectionMonitors`
 
-const unknownName = networkRule('networkWatchers/connectionMonitors', {
-  name: 'connection-monitor-unknown-name',
-  summary: 'A test group names an endpoint or a test configuration that its monitor lacks.',
+const rules = defineRules(NETWORK, 'networkWatchers/connectionMonitors', {
+  'connection-monitor-unknown-name': {
+    summary: 'A test group names an endpoint or a test configuration that its monitor lacks.',
+  },
 })
 
 function shapeMonitor({ cloud, resource }: Write<MonitorProperties>): void {
@@ -35,11 +39,16 @@ function checkMonitor({ cloud, resource: { id, properties } }: Write<MonitorProp
     const unknown =
       [...sources, ...destinations].find((endpoint) => !endpoints.has(endpoint.toLowerCase())) ??
       testConfigurations.find((test) => !tests.has(test.toLowerCase()))
-    if (unknown) cloud.refuse(unknownName, `Test group ${name} refers to ${unknown}, which is not defined in ${id}.`)
+    if (unknown)
+      cloud.refuse(
+        rules['connection-monitor-unknown-name'],
+        `Test group ${name} refers to ${unknown}, which is not defined in ${id}.`,
+      )
   }
 }
 
 export const monitors: Service = {
+  rules: [rules],
   types: [
     defineType<MonitorProperties>({
       type: MONITOR,

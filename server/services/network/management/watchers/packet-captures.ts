@@ -1,10 +1,12 @@
 // A capture's settings and state are kept, and no packet is captured.
 
 import { lastSegment, parseId, same } from '../../../../arm/ids.ts'
+import { providerDocs } from '../../../../arm/rules/evidence.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { type Call, defineType, type Service, type Write } from '../../../../arm/service.ts'
-import { providerDocs } from '../../../../behaviours/evidence.ts'
 import type { Answer } from '../../../../common/http.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 import { isOneOf } from '../../values.ts'
 import { WATCHER } from './watchers.ts'
 
@@ -22,17 +24,16 @@ interface CaptureState {
 
 const CAPTURE = `${WATCHER}/packetCaptures`
 
-const nowhereToStore = networkRule('networkWatchers/packetCaptures', {
-  name: 'packet-capture-without-storage',
-  summary: 'A packet capture has neither a storage account nor a file path.',
-  evidence: [providerDocs('virtual_machine_packet_capture')],
-})
-
-const noAgent = networkRule('networkWatchers/packetCaptures', {
-  name: 'packet-capture-needs-agent',
-  summary: 'A packet capture targets a virtual machine without the Network Watcher extension.',
-  evidence: [providerDocs('virtual_machine_packet_capture')],
-  wayOut: 'Add the extension, and make the capture depend on it.',
+const rules = defineRules(NETWORK, 'networkWatchers/packetCaptures', {
+  'packet-capture-without-storage': {
+    summary: 'A packet capture has neither a storage account nor a file path.',
+    evidence: [providerDocs('virtual_machine_packet_capture')],
+  },
+  'packet-capture-needs-agent': {
+    summary: 'A packet capture targets a virtual machine without the Network Watcher extension.',
+    evidence: [providerDocs('virtual_machine_packet_capture')],
+    wayOut: 'Add the extension, and make the capture depend on it.',
+  },
 })
 
 function shapeCapture({ cloud, resource, hidden }: Write<CaptureProperties>): void {
@@ -51,13 +52,19 @@ function shapeCapture({ cloud, resource, hidden }: Write<CaptureProperties>): vo
 
 function checkCapture({ cloud, resource: { id, properties } }: Write<CaptureProperties>): void {
   if (!Object.values(properties.storageLocation ?? {}).some(Boolean)) {
-    cloud.refuse(nowhereToStore, `Packet capture ${id} must have a storage account or a file path.`)
+    cloud.refuse(
+      rules['packet-capture-without-storage'],
+      `Packet capture ${id} must have a storage account or a file path.`,
+    )
   }
   const machine = cloud.get(properties.target)
   if (!machine || !same(machine.type, 'Microsoft.Compute/virtualMachines')) return
   const publishers = cloud.children(machine.id, 'extensions').map((extension) => String(extension.properties.publisher))
   if (!isOneOf('Microsoft.Azure.NetworkWatcher', publishers)) {
-    cloud.refuse(noAgent, `The Network Watcher extension is not installed on virtual machine ${machine.id}.`)
+    cloud.refuse(
+      rules['packet-capture-needs-agent'],
+      `The Network Watcher extension is not installed on virtual machine ${machine.id}.`,
+    )
   }
 }
 
@@ -77,6 +84,7 @@ function captureStatus({ cloud, resource, accepted }: Call<CaptureProperties>): 
 }
 
 export const packetCaptures: Service = {
+  rules: [rules],
   types: [
     defineType<CaptureProperties>({
       type: CAPTURE,

@@ -2,9 +2,11 @@ import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, same, topLevelOf } from '../../../../arm/ids.ts'
 import { findRegion } from '../../../../arm/regions.ts'
 import type { ArmRequest } from '../../../../arm/request.ts'
+import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Service } from '../../../../arm/service.ts'
 import { exclusive, isClaimed } from '../../exclusive.ts'
-import { generalRules, networkRule } from '../../general-rules.ts'
+import { generalRules } from '../../general-rules.ts'
+import { NETWORK } from '../../rules.ts'
 
 export const WATCHER = 'Microsoft.Network/networkWatchers'
 
@@ -12,12 +14,13 @@ export const WATCHER = 'Microsoft.Network/networkWatchers'
 const AUTOMATIC_ID =
   /\/resourcegroups\/networkwatcherrg\/providers\/microsoft\.network\/networkwatchers\/networkwatcher_(\w+)$/
 
-const secondInRegion = networkRule('networkWatchers', {
-  name: 'watcher-second-in-region',
-  summary: 'A subscription gets a second network watcher in one region.',
-  code: 'NetworkWatcherCountLimitReached',
-  evidence: ['https://github.com/Azure/azure-cli/issues/15796'],
-  wayOut: 'Read the existing watcher with a data source.',
+const rules = defineRules(NETWORK, 'networkWatchers', {
+  'watcher-second-in-region': {
+    summary: 'A subscription gets a second network watcher in one region.',
+    code: 'NetworkWatcherCountLimitReached',
+    evidence: ['https://github.com/Azure/azure-cli/issues/15796'],
+    wayOut: 'Read the existing watcher with a data source.',
+  },
 })
 
 /**
@@ -32,13 +35,14 @@ function assumeAutomaticWatcher(request: ArmRequest, cloud: Cloud): void {
   const isOwnGroup = cloud.get(group.key) !== undefined && !cloud.hidden(group.key).isAutomatic
   const isAboutWatcher = request.id.key === key && !request.collection
   if (isAboutWatcher && (isOwnGroup || !request.isRead)) return
-  if (isClaimed(cloud, secondInRegion, WATCHER, `${subscription}:${location}`)) return
+  if (isClaimed(cloud, rules['watcher-second-in-region'], WATCHER, `${subscription}:${location}`)) return
   const groupId = `/subscriptions/${subscription}/resourceGroups/NetworkWatcherRG`
   if (!cloud.get(groupId)) cloud.put(groupId, { location }, { isAutomatic: true })
   cloud.assume(cloud.put(`${groupId}/providers/${WATCHER}/NetworkWatcher_${location}`, { location }).id)
 }
 
 export const watchers: Service = {
+  rules: [rules],
   guard: assumeAutomaticWatcher,
   types: [
     defineType({
@@ -49,7 +53,7 @@ export const watchers: Service = {
     generalRules({ type: WATCHER }),
     exclusive({
       type: WATCHER,
-      rule: secondInRegion,
+      rule: rules['watcher-second-in-region'],
       claims: ({ id, location }) => [`${idOf(id).subscription}:${location}`],
       message: () => 'Cannot create more than 1 network watchers for this subscription in this region.',
     }),

@@ -1,0 +1,21 @@
+/** What resources have beside their stored state, such as a gateway's counters and its log of calls. */
+export class Memories {
+  private readonly byOwner = new Map<string, Map<string, unknown>>()
+
+  of<Value>(ownerId: string, name: string, create: () => Value): Value {
+    const key = ownerId.toLowerCase()
+    const own = this.byOwner.get(key) ?? new Map<string, unknown>()
+    this.byOwner.set(key, own)
+    if (!own.has(name)) own.set(name, create())
+    return own.get(name) as Value
+  }
+
+  /** By lower-cased IDs. */
+  owners(): string[] {
+    return [...this.byOwner.keys()]
+  }
+
+  forget(ownerKey: string): void {
+    this.byOwner.delete(ownerKey)
+  }
+}

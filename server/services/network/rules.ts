@@ -1,0 +1,87 @@
+// How Network refuses, and the rules that all of its types share.
+import type { Conventions } from '../../arm/conventions.ts'
+import { idOf } from '../../arm/ids.ts'
+import type { Reference } from '../../arm/references.ts'
+import { azureDocs } from '../../arm/rules/evidence.ts'
+import { defineRules, type RuleConventions } from '../../arm/rules/rule.ts'
+
+/** For the rules of the main Network service. A row's types leave out the namespace. */
+export const NETWORK: RuleConventions = { typePrefix: 'Microsoft.Network/', code: 'BadRequest' }
+
+export const networkRules = defineRules(NETWORK, '*', {
+  'network-dangling-reference': {
+    summary: 'A resource refers to one that does not exist.',
+    code: 'InvalidResourceReference',
+    basis: 'recorded',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/6340'],
+  },
+  'network-invalid-name': {
+    summary: 'A name is too long, or holds a character that Network does not allow.',
+    code: 'InvalidResourceName',
+    evidence: ['https://github.com/pivotal-cf/terraforming-azure/issues/76'],
+  },
+  'network-reference-across-regions': {
+    summary: 'A resource refers to one in another region.',
+    code: 'InvalidResourceReference',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/6340'],
+    wayOut: 'Give both resources the same location.',
+  },
+  'network-immutable-field': {
+    summary: 'A field that is fixed at creation is changed.',
+    wayOut: 'Replace the resource.',
+  },
+  'network-delete-in-use': {
+    summary: 'A resource is deleted while another refers to it.',
+    wayOut: 'Remove the reference in an earlier apply.',
+  },
+  'network-required-field': {
+    summary: 'A field that the type needs is missing.',
+    code: 'InvalidRequestFormat',
+  },
+  'network-limit-exceeded': {
+    summary: 'A resource holds more children than the documented limit.',
+    evidence: [azureDocs('includes/azure-virtual-network-limits'), azureDocs('includes/dns-limits')],
+  },
+})
+
+export function danglingMessage(target: string, source: string): string {
+  return `Resource ${target} referenced by resource ${source} was not found. Please make sure that the referenced resource exists, and that both resources are in the same region.`
+}
+
+/** A deployment's record quotes the resources that it wrote, and a VPN connection may quote its gateways whole. */
+export function canHold({ source, path }: Reference): boolean {
+  return (
+    !/^Microsoft\.Resources\//i.test(source.type) && !/^properties\.virtualNetworkGateway\d\.properties\./.test(path)
+  )
+}
+
+/** Alerts, locks and role assignments name a resource without holding on to it. */
+function isFromNetwork({ source }: Reference): boolean {
+  return /^Microsoft\.(Network|Compute)$/i.test(idOf(source.id).namespace)
+}
+
+export const NETWORK_CONSTRAINTS: Pick<Conventions, 'refusals' | 'holds'> = {
+  refusals: {
+    required: {
+      rule: networkRules['network-required-field'],
+      message: 'Cannot parse the request. The property {field} of {id} is required.',
+    },
+    sameRegion: {
+      rule: networkRules['network-reference-across-regions'],
+      message: danglingMessage('{target}', '{id}'),
+    },
+    immutable: {
+      rule: networkRules['network-immutable-field'],
+      message: 'The property {field} of the existing resource {id} cannot be changed.',
+    },
+    maxPerParent: {
+      rule: networkRules['network-limit-exceeded'],
+      message: 'Resource {parent} cannot hold more than {max} of {type}.',
+    },
+    inUse: {
+      rule: networkRules['network-delete-in-use'],
+      message: 'Resource {id} cannot be deleted because it is in use by {users}.',
+    },
+  },
+  holds: (reference, own = isFromNetwork): boolean => canHold(reference) && own(reference),
+}
