@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import { type AddressInfo, createServer, type Socket } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { TLSSocket, type TLSSocketOptions } from 'node:tls'
 import { UserError } from '../common/user-error.ts'
 import type { Certificates } from './certificates.ts'
@@ -34,6 +35,16 @@ export const MAX_KEPT_CONNECTIONS = 256
 // OpenSSL clients send their alert unencrypted in TLS 1.3, which reads here as a bad record.
 const REJECTION = /UNKNOWN_CA|BAD_CERTIFICATE|CERTIFICATE_UNKNOWN|DECRYPT_ERROR|BAD_RECORD_MAC/
 
+const NODE_HANDSHAKE_DELAY_MS = 20
+
+/**
+ * Node's proxy agents, which the Azure SDK uses, hand over a tunnel just after its TLS greeting. If the answer is there
+ * by then, as it can be on loopback, Node takes it for stray data and hangs up. Unlike curl, they name no User-Agent.
+ */
+function handshakeDelayMs({ headers }: IncomingMessage): number {
+  return headers['proxy-connection'] && !headers['user-agent'] ? NODE_HANDSHAKE_DELAY_MS : 0
+}
+
 function listenError(error: NodeJS.ErrnoException, host: string, port: number): UserError {
   if (error.code === 'EADDRINUSE')
     return new UserError(`Port ${port} is taken. Choose another with --port, or --port 0 for any free one.`)
@@ -58,7 +69,9 @@ export async function openPort(
     socket.resume()
   }
 
-  async function serveTls(socket: Socket, connection: Connection): Promise<void> {
+  async function serveTls(socket: Socket, connection: Connection, delayMs: number): Promise<void> {
+    if (delayMs > 0) await sleep(delayMs)
+    if (socket.destroyed) return
     let hostname = connection.tunnel?.hostname ?? 'localhost'
     const secureContext = await certificates.contextFor(hostname)
     const chooseCertificate: TLSSocketOptions['SNICallback'] = (servername, done): void => {
@@ -83,12 +96,12 @@ export async function openPort(
     secure.once('secure', () => serveHttp(secure, { ...connection, isEncrypted: true }))
   }
 
-  function serve(socket: Socket, connection: Connection): void {
+  function serve(socket: Socket, connection: Connection, delayMs = 0): void {
     const giveUp = (): void => void socket.destroy()
     socket.setTimeout(FIRST_BYTE_TIMEOUT_MS, giveUp).once('end', giveUp)
     socket.once('data', (first: Buffer) => {
       socket.setTimeout(0, giveUp).off('end', giveUp).pause().unshift(first)
-      if (first[0] === TLS_HANDSHAKE_BYTE) serveTls(socket, connection).catch(giveUp)
+      if (first[0] === TLS_HANDSHAKE_BYTE) serveTls(socket, connection, delayMs).catch(giveUp)
       else serveHttp(socket, { ...connection, isEncrypted: false })
     })
     socket.resume()
@@ -104,7 +117,7 @@ export async function openPort(
     if (head.length > 0) socket.unshift(head)
     handlers.onConnect(request, socket, connection, (tunnel) => {
       socket.write(TUNNEL_OPENED)
-      serve(socket, { ...connection, tunnel })
+      serve(socket, { ...connection, tunnel }, handshakeDelayMs(request))
     })
   })
 
