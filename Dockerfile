@@ -1,12 +1,12 @@
 # Two images: the emulator (the default, last stage) and Terraform behind Fauxzure's guards (--target terraform).
-FROM node:22-bookworm-slim AS build
+FROM node:26-trixie-slim AS build
 WORKDIR /source
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build && mkdir /package && cp -r package.json LICENSE dist data /package
 
-FROM node:22-bookworm-slim AS base
+FROM node:26-trixie-slim AS base
 COPY --from=build /package /opt/fauxzure
 RUN chmod +x /opt/fauxzure/dist/cli.cjs \
   && ln -s /opt/fauxzure/dist/cli.cjs /usr/local/bin/fauxzure \

@@ -13,7 +13,7 @@ const common: BuildOptions = {
   outdir,
   bundle: true,
   platform: 'node',
-  target: 'node20.19',
+  target: 'node26',
   logLevel: 'warning',
   // Less text to parse at start-up. Names stay, so that a stack trace can be read.
   minifyWhitespace: true,

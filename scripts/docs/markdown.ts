@@ -19,7 +19,7 @@ export function links(urls: readonly string[]): string {
 
 /** Sorted by key. */
 export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): [string, Item[]][] {
-  return [...new Set(items.map(keyOf))].sort().map((key) => [key, items.filter((item) => keyOf(item) === key)])
+  return [...Map.groupBy(items, keyOf)].sort(([a], [b]) => (a < b ? -1 : 1))
 }
 
 export function page(title: string, ...blocks: string[]): string {

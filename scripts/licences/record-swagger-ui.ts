@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import spawn from 'cross-spawn'
+import { spawnSync } from 'cross-spawn'
 import { swaggerUi } from './notices.ts'
 import { formatNotices, type Notice, readTrimmed, termsOf } from './package-notice.ts'
 
@@ -16,7 +16,7 @@ const folderOf = (name: string): string => join(scratch, 'node_modules', name)
 
 function install(packages: readonly string[]): void {
   const flags = ['--prefix', scratch, '--ignore-scripts', '--no-audit', '--no-fund', '--legacy-peer-deps']
-  if (spawn.sync('npm', ['install', ...flags, ...packages], { stdio: 'inherit' }).status !== 0)
+  if (spawnSync('npm', ['install', ...flags, ...packages], { stdio: 'inherit' }).status !== 0)
     throw new Error('npm could not install the packages.')
 }
 

@@ -2,7 +2,7 @@ import type { StdioOptions } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { constants } from 'node:os'
-import spawn from 'cross-spawn'
+import { spawn } from 'cross-spawn'
 import { notify } from './messages.ts'
 import { relaySignals } from './signal-relay.ts'
 

@@ -38,7 +38,7 @@ export class Clock {
 
   /** Waits until this much has passed on this clock. */
   async sleep(milliseconds: number): Promise<void> {
-    for (const end = this.now() + milliseconds; this.now() < end; ) await this.nap(end - this.now())
+    for (const end = this.now() + milliseconds; this.now() < end;) await this.nap(end - this.now())
   }
 
   /** Waits for at most this much real time, and less if the clock is advanced or woken. */

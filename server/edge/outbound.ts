@@ -63,8 +63,10 @@ export class Outbound {
   async #dispatcher(proxy: URL | undefined): Promise<Dispatcher> {
     const { Agent, ProxyAgent } = await import('undici')
     const key = proxy?.href ?? ''
+    // Callers pass on HTTP/1.1 headers, and rely on a connection of their own for `reset` and for tunnels.
+    const options = { allowH2: false }
     const dispatcher =
-      this.#dispatchers.get(key) ?? (proxy ? new ProxyAgent({ uri: key, proxyTunnel: false }) : new Agent())
+      this.#dispatchers.get(key) ?? (proxy ? new ProxyAgent({ ...options, uri: key }) : new Agent(options))
     this.#dispatchers.set(key, dispatcher)
     return dispatcher
   }

@@ -1,4 +1,4 @@
-import { createPrivateKey, createPublicKey, generateKeyPair, type JsonWebKey, type KeyObject } from 'node:crypto'
+import { createPrivateKey, createPublicKey, generateKeyPair, type KeyObject, type webcrypto } from 'node:crypto'
 import { promisify } from 'node:util'
 import { fingerprint, readOrCreate, userPath } from './user-files.ts'
 
@@ -6,7 +6,7 @@ export const TOKEN_LIFETIME_SECONDS = 3599
 
 interface SigningKey {
   privateKey: KeyObject
-  publicKey: JsonWebKey & { kid: string }
+  publicKey: webcrypto.JsonWebKey & { kid: string }
 }
 
 let signingKey: Promise<SigningKey> | undefined
@@ -28,7 +28,7 @@ function currentKey(): Promise<SigningKey> {
   return signingKey
 }
 
-export async function publicKeys(): Promise<{ keys: JsonWebKey[] }> {
+export async function publicKeys(): Promise<{ keys: webcrypto.JsonWebKey[] }> {
   return { keys: [(await currentKey()).publicKey] }
 }
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { APPS, address, HUB, net, nic, SPARE, startNetwork, subnet } from '../services/network/core/support.ts'
 
@@ -17,7 +17,7 @@ t.test('after any writes, refusals and slow operations, a list agrees with the s
     () => azure.engine.clock.advance(3_600_000),
   ]
   const [listed, stored] = [[], []]
-  for (const step of fc.sample(fc.constantFrom(...steps), { seed: 1, numRuns: 300 })) {
+  for (const step of await fc.sample(fc.constantFrom(...steps), { seed: 1, numRuns: 300 })) {
     await step()
     listed.push((await azure.get(`${HUB}/subnets`)).value.map(({ id, etag }) => [id, etag]))
     stored.push(cloud.children(net(HUB), 'subnets').map(({ id }) => [id, cloud.view(id).etag]))

@@ -19,3 +19,8 @@ t.test('a description is text, and is given once', async (t) => {
   await t.rejects(parse('description: [a]'), /mine.yaml:3: description: description must be text/)
   await t.rejects(parse('description: a\nsummary: b'), /mine.yaml:4: summary: .*Give only one/)
 })
+
+t.test("a brace may close at its key's indentation, and quoted text may go on there", async (t) => {
+  const text = definition('summary: "Slow\nall day."\nmatch: {\n  method: PUT\n}')
+  t.match(await parseScenarios(text, 'mine.yaml'), [{ summary: 'Slow all day.' }])
+})

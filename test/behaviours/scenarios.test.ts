@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import Ajv from 'ajv'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { load } from 'js-yaml'
 import t from 'tap'
 import { builtInScenarios } from '../../scenarios/index.ts'
@@ -59,7 +59,7 @@ t.test('a seed gives each resource the same decisions in any order', async (t) =
   const orders = fc.shuffledSubarray(names, { minLength: names.length })
   await t.resolves(
     fc.assert(
-      fc.asyncProperty(orders, async (order) => (await decisions(order, 7)) === expected),
+      fc.property(orders, async (order) => (await decisions(order, 7)) === expected),
       { seed: 1, numRuns: 10 },
     ),
   )
@@ -146,7 +146,7 @@ t.test('a mistake names its file, line and field', async (t) => {
       Array.isArray,
       (error) => error instanceof UserError && !/Cannot read|is not a function/.test(error.message),
     )
-  await t.resolves(fc.assert(fc.asyncProperty(damaged, isReadOrRefused), { seed: 2, numRuns: 200 }))
+  await t.resolves(fc.assert(fc.property(damaged, isReadOrRefused), { seed: 2, numRuns: 200 }))
 })
 
 t.test('a file works as people save it, at start-up and over REST', async (t) => {

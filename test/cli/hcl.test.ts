@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: HCL has interpolations of its own
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { parseHclJson } from '../../server/cli/hcl/json.ts'
 import { literal, objectEntries, parseHcl, quote } from '../../server/cli/hcl/native.ts'
@@ -65,14 +65,14 @@ t.test('any text is parsed or refused, and any quoted text reads back', async (t
   }
   const readsBack = (text) => literal(parseHcl(`b { a = ${quote(text)} }`, 'f').blocks[0].attributes.get('a')) === text
   const parsesAsJson = (value) => parseHclJson(JSON.stringify({ value }, null, 1), 'f').attributes.has('value')
-  t.doesNotThrow(() =>
+  await t.resolves(
     fc.assert(
       fc.property(syntax, (text) => parsedOrRefused(text) && parsedOrRefused(`a = ${text}`)),
       seeded,
     ),
   )
-  t.doesNotThrow(() => fc.assert(fc.property(fc.oneof(syntax, fc.string({ unit: 'binary' })), readsBack), seeded))
-  t.doesNotThrow(() => fc.assert(fc.property(fc.jsonValue(), parsesAsJson), seeded))
+  await t.resolves(fc.assert(fc.property(fc.oneof(syntax, fc.string({ unit: 'binary' })), readsBack), seeded))
+  await t.resolves(fc.assert(fc.property(fc.jsonValue(), parsesAsJson), seeded))
 })
 
 t.test("Terraform's command line is read in every spelling", async (t) => {

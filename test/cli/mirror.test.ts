@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { dirname, join } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { Mirror } from '../../server/cli/wrapper/mirror.ts'
 import { contentsOf, project, runScript } from './support.ts'
@@ -101,7 +101,7 @@ t.test('after any edits, the mirror shows the folder as it is and has not change
     fs.rmSync(folder, { recursive: true })
     return true
   })
-  t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 60 }))
+  await t.resolves(fc.assert(property, { seed: 1, numRuns: 60 }))
 })
 
 t.test(
@@ -147,6 +147,6 @@ t.test(
       }
       return JSON.stringify(theirs()) === JSON.stringify(before)
     })
-    t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 80 }))
+    await t.resolves(fc.assert(property, { seed: 1, numRuns: 80 }))
   },
 )

@@ -1,5 +1,5 @@
 import { parseXml } from '@rgrove/parse-xml'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { builtInScenarios } from '../../scenarios/index.ts'
 import { parseScenarioOption } from '../../server/behaviours/settings.ts'
@@ -46,7 +46,7 @@ function reportWith(text, kind = 'refusal') {
 
 t.test('JUnit is well formed for any text, and counts a gap as an error', async (t) => {
   const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom(']]><a>', '\ud800', '\0"&'))
-  t.doesNotThrow(() =>
+  await t.resolves(
     fc.assert(
       fc.property(text, (each) => parseXml(junitReport(reportWith(each))).root.name === 'testsuites'),
       { seed: 1 },

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: HCL has interpolations of its own
 import fs from 'node:fs'
 import { join } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { KnownSecrets } from '../../server/common/known-secrets.ts'
 import { maskText } from '../../server/common/secrets.ts'
@@ -94,5 +94,5 @@ t.test('no known secret survives masking, however secrets overlap', async (t) =>
     const masked = secrets.maskText(text)
     return values.every((value) => !masked.includes(value)) && (values.length > 0 || masked === text)
   })
-  t.doesNotThrow(() => fc.assert(property, { seed: 1 }))
+  await t.resolves(fc.assert(property, { seed: 1 }))
 })

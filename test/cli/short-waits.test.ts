@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import { join } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { hasKnownSleeps, UnrecognisedProgram, writeCopyWithShortWaits } from '../../server/cli/short-waits/copy.ts'
 import { instructionEnd } from '../../server/cli/short-waits/x64-lengths.ts'
@@ -89,7 +89,7 @@ t.test('a truncated program is always refused', async (t) => {
   const folder = project(t)
   const isRefused = (whole: Buffer, length: number) =>
     refusal(folder, whole.subarray(0, length % whole.length)) !== undefined
-  fc.assert(fc.property(fc.constantFrom(...programs), fc.nat(), isRefused), { seed: 15, numRuns: 500 })
+  await fc.assert(fc.property(fc.constantFrom(...programs), fc.nat(), isRefused), { seed: 15, numRuns: 500 })
 })
 
 t.test('damage gives a refusal or a copy, and never another error', async (t) => {
@@ -101,7 +101,7 @@ t.test('damage gives a refusal or a copy, and never another error', async (t) =>
     for (const [position, noise] of changes) Buffer.from(noise).copy(bytes, position % bytes.length)
     reasons.add(refusal(folder, bytes))
   }
-  fc.assert(fc.property(fc.constantFrom(...programs), damage, tryDamaged), { seed: 15, numRuns: 2000 })
+  await fc.assert(fc.property(fc.constantFrom(...programs), damage, tryDamaged), { seed: 15, numRuns: 2000 })
   t.ok(reasons.size > 8, 'the damage reaches many different checks')
 })
 

@@ -59,7 +59,7 @@ t.test('the tarball', async (t) => {
       const emulator = await startEmulator({ fixtures: ['hub-network'] })
       const pages = ['', 'dashboard/main.js', 'docs', 'docs/static/swagger-ui-bundle.js', 'openapi.json']
       for (const page of pages) console.log((await fetch(emulator.url + '/_fauxzure/' + page)).status)
-      setupServer(...azureHandlers(emulator)).listen({ onUnhandledRequest: 'error' })
+      setupServer(...azureHandlers(emulator)).listen({ onUnhandledFrame: 'error' })
       console.log((await fetch('https://management.azure.com' + emulator.resources()[0].id + '?api-version=2022-09-01')).status)
       await emulator.close()`
     t.equal(await run(process.execPath, ['--input-type=module', '-e', script], { cwd, env }), '200\n'.repeat(6))

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { networkInterfaces } from 'node:os'
 import { join } from 'node:path'
 import tls from 'node:tls'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { loadCertificates } from '../../server/edge/certificates.ts'
 import { clientEnvironment, runningServerEnvironment } from '../../server/edge/client-environment.ts'
@@ -206,14 +206,14 @@ t.test("a child sees no real credential and no way round the proxy, and keeps th
 
 t.test('host names parse the same however they are spelled, and never throw', async (t) => {
   const settings = { seed: 1, numRuns: 300 }
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(fc.domain(), fc.ipV4(), fc.ipV6()), fc.integer({ min: 1, max: 65535 }), (hostname, port) => {
       const parsed = parseAuthority(formatAuthority({ hostname, port }).toUpperCase(), 0)
       return parsed.hostname === hostname.toLowerCase() && parsed.port === port
     }),
     settings,
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string(), (text) => !/[^\w.:-]/.test(parseAuthority(text, 0)?.hostname ?? '')),
     settings,
   )

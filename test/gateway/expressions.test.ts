@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { Randomness } from '../../server/arm/randomness.ts'
 import { Store } from '../../server/arm/store/store.ts'
@@ -147,7 +147,7 @@ t.test('any input gives a result or a clear error', async (t) => {
   const soup = fc.array(fc.constantFrom(...words), { maxLength: 14 }).map((parts) => parts.join(' '))
   const anyText = fc.oneof(soup, fc.string({ unit: 'binary' }))
   const sources = anyText.chain((code) => fc.constantFrom(code, `@(${code})`, `@{${code}}`))
-  fc.assert(fc.property(sources, givesResultOrClearError), { seed: 8, numRuns: 4000 })
+  await fc.assert(fc.property(sources, givesResultOrClearError), { seed: 8, numRuns: 4000 })
 
   const values = `null 0 -1 3 9L 2.5 0.0/0 true "" "a,b" "{0}" "(" 'c' DateTime.UtcNow TimeSpan.FromDays(1) new[]{1,2}
     new{a=1} JToken.Parse("{a:[1]}") JToken.Parse("[2]") JToken.Parse("1") x=>x x=>true StringComparison.Ordinal`.split(
@@ -178,7 +178,7 @@ t.test('any input gives a result or a clear error', async (t) => {
       ),
     }
   })
-  fc.assert(
+  await fc.assert(
     fc.property(expression, (code) => givesResultOrClearError(`@(${code})`)),
     { seed: 8, numRuns: 4000 },
   )
@@ -190,6 +190,6 @@ t.test('JSON passes through JToken unchanged', async (t) => {
     const written = evaluate('@(JToken.Parse(context).ToString(Formatting.None))', text)
     return JSON.stringify(JSON.parse(written)) === JSON.stringify(JSON.parse(text))
   }
-  fc.assert(fc.property(fc.json({ stringUnit: 'binary' }), passesThrough), { seed: 8, numRuns: 300 })
+  await fc.assert(fc.property(fc.json({ stringUnit: 'binary' }), passesThrough), { seed: 8, numRuns: 300 })
   t.pass('for any document')
 })

@@ -54,7 +54,8 @@ t.test('the Azure SDK works through msw, scenarios included', async (t) => {
   const { emulator } = await started(t, { scenarios: ['small-pages:size=1'] })
   const server = setupServer(...azureHandlers(emulator))
   const unhandled = []
-  server.listen({ onUnhandledRequest: ({ url }, print) => [unhandled.push(url), print.error()] })
+  server.events.on('request:unhandled', ({ request }) => unhandled.push(request.url))
+  server.listen({ onUnhandledFrame: 'error' })
   t.teardown(() => server.close())
   t.same(
     await sdkTour(new ClientSecretCredential('any-tenant', 'any-client', 'any-secret'), SUBSCRIPTION),

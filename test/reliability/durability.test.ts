@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { Store } from '../../server/arm/store/store.ts'
 import { UserError } from '../../server/common/user-error.ts'
@@ -128,7 +128,7 @@ t.test('a file cut off at any byte gives whole transactions, and takes more', as
   const lines = ['[["rows","a","é"],["rows","b","é"]]', '[["rows","a","ü"],["rows","b","ü"]]']
   const content = Buffer.from(`${HEADER}\n${lines.join('\n')}\n`)
   const folder = t.testdir()
-  const property = fc.asyncProperty(fc.integer({ min: HEADER.length, max: content.length }), async (length) => {
+  const property = fc.property(fc.integer({ min: HEADER.length, max: content.length }), async (length) => {
     fs.writeFileSync(join(folder, 'state.jsonl'), content.subarray(0, length))
     const store = new Store(folder)
     store.table('rows').set('c', 1)

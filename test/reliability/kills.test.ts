@@ -5,7 +5,7 @@ import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { cliPath, project, serve, start } from '../cli/support.ts'
 import { GROUP, location, SUBSCRIPTION } from '../support/azure.ts'
@@ -75,7 +75,7 @@ class Writer {
 t.test(`after each of ${KILLS} kills, every acknowledged write is there and none is half applied`, async (t) => {
   const state = project(t)
   const writers = Array.from({ length: WRITERS }, (_, index) => new Writer(`writer-${index}`))
-  const moments = fc.sample(fc.noBias(fc.integer({ min: 0, max: 40 })), { seed: SEED, numRuns: KILLS })
+  const moments = await fc.sample(fc.noBias(fc.integer({ min: 0, max: 40 })), { seed: SEED, numRuns: KILLS })
   let killsInCompaction = 0
   for (const moment of [...moments, undefined]) {
     const server = await serve(t, ['--state', state])

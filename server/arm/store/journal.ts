@@ -70,7 +70,7 @@ export class Journal implements SyncAdapter<Tables> {
     try {
       if (this.hasRemnant) fs.ftruncateSync(this.descriptor, this.bytes)
       this.hasRemnant = false
-      for (let written = 0; written < added.length; ) {
+      for (let written = 0; written < added.length;) {
         written += fs.writeSync(this.descriptor, added, written, added.length - written, this.bytes + written)
       }
       await new Promise<void>((resolve, reject) => {

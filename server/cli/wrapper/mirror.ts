@@ -109,7 +109,7 @@ export class Mirror {
     const stepsOf = (text: string): string[] => text.slice(parse(text).root.length).split(onWindows ? /[\\/]/ : sep)
     const steps = stepsOf(path)
     let current = parse(path).root
-    for (let links = 0; steps.length > 0; ) {
+    for (let links = 0; steps.length > 0;) {
       const next = join(current, steps.shift() ?? '')
       if (!entryAt(next)?.isSymbolicLink()) current = next
       else if (++links > maxLinks) throw new Error(`${path} leads through too many links`)

@@ -40,7 +40,7 @@ class Scanner {
   tokens(depth: number): Token[] {
     if (depth > MAX_DEPTH) throw tooDeep()
     const tokens: Token[] = []
-    for (let open = 0; ; ) {
+    for (let open = 0; ;) {
       while (this.take(BLANK));
       const char = this.source.charAt(this.at)
       if (char === '' || (depth > 0 && open === 0 && '}:'.includes(char))) break

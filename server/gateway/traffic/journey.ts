@@ -1,8 +1,10 @@
-import { EventEmitter } from 'node:events'
+import { setMaxListeners } from 'node:events'
 import { MASK } from '../../common/secrets.ts'
 import { Budget } from '../csharp/budget.ts'
 import type { Gateway } from '../routing/kinds.ts'
 
+/** Shared, since a new error for each journey would record a stack. */
+const ENDED = new Error('The caller is gone or served.')
 const MAX_TRACE_LINES = 200
 const MAX_LINE_LENGTH = 500
 /** Masking anything shorter would garble the trace and hide nothing. */
@@ -10,8 +12,8 @@ const SHORTEST_SECRET = 4
 const TOKEN_OR_KEY =
   /\beyJ[\w.-]{20,}|(?<=[?&][\w.-]{0,40}(?:token|key|secret|sig|auth|jwt|password)[\w.-]{0,40}=)[^&\s]+/gi
 
-/** One caller's request, through all the gateways that it meets. It emits `abort` when the caller is gone or served. */
-export class Journey extends EventEmitter {
+/** One caller's request, through all the gateways that it meets. */
+export class Journey {
   aborted = false
   /** The gateways that the request is inside, outermost first. */
   readonly gateways: Gateway[] = []
@@ -20,15 +22,23 @@ export class Journey extends EventEmitter {
   readonly budget = new Budget()
   private readonly lines: string[] = []
   private readonly secrets = new Set<string>()
+  private controller: AbortController | undefined
 
-  constructor(readonly isFromLoopback: boolean) {
-    super()
-    this.setMaxListeners(0)
+  constructor(readonly isFromLoopback: boolean) {}
+
+  /** Aborts when the caller is gone or served. It is made on first use, since most journeys reach no real server. */
+  get signal(): AbortSignal {
+    if (this.aborted) return AbortSignal.abort(ENDED)
+    if (!this.controller) {
+      this.controller = new AbortController()
+      setMaxListeners(0, this.controller.signal)
+    }
+    return this.controller.signal
   }
 
   end(): void {
     this.aborted = true
-    this.emit('abort')
+    this.controller?.abort(ENDED)
   }
 
   note(line: string): void {

@@ -135,7 +135,7 @@ export class Network {
       method: request.method,
       headers: request.headers,
       body: request.body ?? null,
-      signal: journey,
+      signal: journey.signal,
       headersTimeout: Math.max(request.timeoutSeconds * 1000, 1),
       bodyTimeout: 0,
       // The Host is the one that Azure would send, but the certificate is that of the user's server.

@@ -19,7 +19,7 @@ export function scopedList(
   type: string,
   list: (cloud: Cloud, request: ArmRequest, scope: ResourceId | undefined) => Answer,
 ): Required<Pick<Service, 'aliases' | 'routes'>> {
-  const ending = new RegExp(`/providers/${type.replace('.', '\\.')}/?$`, 'i')
+  const ending = new RegExp(`/providers/${RegExp.escape(type)}/?$`, 'i')
   const handle = ({ cloud, request }: RouteCall): Answer => list(cloud, request, parsePath(request.path).id)
   return {
     aliases: [{ paths: ending, resolve: (path: string): string => `${rootOf(path)}/providers/${type}` }],

@@ -1,10 +1,10 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { layOutPolicy } from '../../../server/services/apim/policies/layout.ts'
 import { parsePolicy, toRawXml } from '../../../server/services/apim/policies/parser.ts'
 import { elementsOf, escapeXml, MarkupError } from '../../../server/services/apim/xml.ts'
 
-const holds = (t, name, property) => t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 400 }), name)
+const holds = (t, name, property) => t.resolves(fc.assert(property, { seed: 1, numRuns: 400 }), name)
 const joined = (part) => fc.array(part, { maxLength: 5 }).map((parts) => parts.join(''))
 const text = (...more) =>
   joined(fc.constantFrom('a', ' ', 'ü', '😀', '<', '>', '</b>', '&', '(', ')', '//', '/*', "'", ...more))
@@ -31,7 +31,7 @@ const outline = (root) =>
   [...elementsOf(root)].map(({ name, attributes, text }) => [name, { ...attributes }, text.trim()])
 
 t.test('properties', async (t) => {
-  holds(
+  await holds(
     t,
     'a raw expression comes through whole, in an attribute and as text',
     fc.property(expression, fc.constantFrom('"', "'"), (value, quote) => {
@@ -39,7 +39,7 @@ t.test('properties', async (t) => {
       return element.attributes.b === value && element.text === value
     }),
   )
-  holds(
+  await holds(
     t,
     'escaping and unescaping give the raw text back',
     fc.property(
@@ -47,7 +47,7 @@ t.test('properties', async (t) => {
       (value) => toRawXml(parsePolicy(documentWith(value), 'rawxml').xml) === documentWith(value),
     ),
   )
-  holds(
+  await holds(
     t,
     'an escaped expression reads alike in both formats',
     fc.property(expression, fc.constantFrom('xml', 'rawxml'), (value, format) => {
@@ -55,7 +55,7 @@ t.test('properties', async (t) => {
       return parsePolicy(documentWith(escaped), format).root.children[0].attributes.b === value
     }),
   )
-  holds(
+  await holds(
     t,
     'positions refer to the text that was given, with a BOM and CRLF too',
     fc.property(expression, (value) => {
@@ -64,7 +64,7 @@ t.test('properties', async (t) => {
       return source.split('\n')[line - 1].startsWith('last />', column - 1)
     }),
   )
-  holds(
+  await holds(
     t,
     'the layout changes no meaning, and is stable',
     fc.property(expression, fc.constantFrom('"', "'"), (value, quote) => {
@@ -96,7 +96,7 @@ t.test('properties', async (t) => {
     '\n',
     '😀',
   )
-  holds(
+  await holds(
     t,
     'any text gives a tree or a markup error',
     fc.property(fc.array(fragment, { maxLength: 14 }), fc.constantFrom('xml', 'rawxml'), (parts, format) => {

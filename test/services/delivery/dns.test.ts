@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { findRecordSet } from '../../../server/services/network/dns/find-record-set.ts'
 import { GROUP, location, startAzure } from '../../support/azure.ts'
@@ -90,7 +90,7 @@ t.test('findRecordSet answers for the zones that are held', async (t) => {
   t.same(find(`${'a.'.repeat(200_000)}apps.harbour.example`, 'CNAME'), ['site.example'], 'any length is answered')
   const labels = fc.array(fc.stringMatching(/^[a-zA-Z0-9]{1,8}$/), { minLength: 1, maxLength: 4 })
   const isCovered = (parts) => find(`${parts.join('.')}.apps.harbour.example`, 'CNAME')[0] === 'site.example'
-  t.doesNotThrow(() => fc.assert(fc.property(labels, isCovered), { seed: 1 }), 'a wildcard covers every name below it')
+  await t.resolves(fc.assert(fc.property(labels, isCovered), { seed: 1 }), 'a wildcard covers every name below it')
 })
 
 t.test('links of private zones', async (t) => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { GROUP, idOf, location, startAzure } from '../../support/azure.ts'
 import { callHost } from './support.ts'
@@ -81,7 +81,7 @@ t.test('a field of the wrong type never meets a fault of the emulator', async (t
   await azure.put(ACCOUNT, { location, sku: { name: 'Standard_LRS' } })
   const places = REQUESTS.flatMap(([method, url, body]) => pathsIn(body).map((path) => ({ method, url, body, path })))
   const wrong = fc.constantFrom(null, undefined, '', '/', -1, 1.5, true, [], [null], {})
-  const property = fc.asyncProperty(fc.constantFrom(...places), wrong, async ({ method, url, body, path }, value) => {
+  const property = fc.property(fc.constantFrom(...places), wrong, async ({ method, url, body, path }, value) => {
     const sent = JSON.parse(JSON.stringify(body))
     path.slice(0, -1).reduce((inner, key) => inner[key], sent)[path.at(-1)] = value
     const answer = await (url.startsWith('/') ? azure.call(method, url, sent) : callHost(azure, method, url, sent))

@@ -1,5 +1,5 @@
 import { createSecureContext } from 'node:tls'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import forge from 'node-forge'
 import t from 'tap'
 import { readCertificate } from '../../../server/services/neighbours/certificates/read.ts'
@@ -189,5 +189,5 @@ t.test('bytes that are no certificate read as none', async (t) => {
   const property = fc.property(starts, fc.uint8Array(), (start, rest) => {
     return readCertificate(Buffer.concat([Buffer.from(start, 'hex'), rest]).toString('base64')) === undefined
   })
-  t.doesNotThrow(() => fc.assert(property, { seed: 1 }))
+  await t.resolves(fc.assert(property, { seed: 1 }))
 })

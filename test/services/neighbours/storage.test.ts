@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { GROUP, idOf, location, SUBSCRIPTION, startAzure } from '../../support/azure.ts'
 import { callHost } from './support.ts'
@@ -122,7 +122,7 @@ t.test('a file holds its ranges, in whatever order they are written', async (t) 
   const { azure, file } = await withAccount(t)
   await azure.put(`${ACCOUNT}/fileServices/default/shares/content`, {})
   const writes = fc.array(fc.tuple(fc.nat(20), fc.stringMatching(/^[a-z]{1,10}$/)), { maxLength: 5 })
-  const property = fc.asyncProperty(writes, async (ranges) => {
+  const property = fc.property(writes, async (ranges) => {
     const expected = Buffer.alloc(30)
     await file('PUT', '/content/a', undefined, { 'x-ms-content-length': '30' })
     for (const [start, text] of ranges) {

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { ArmError } from '../../../server/arm/errors.ts'
 import { escapeTemplateString, parseTemplateString } from '../../../server/services/resources/templates/expression.ts'
@@ -132,7 +132,7 @@ const print = (node) => {
 }
 
 t.test('the parser reads back what is printed, and refuses all else clearly', async (t) => {
-  t.doesNotThrow(() =>
+  await t.resolves(
     fc.assert(
       fc.property(
         expressions(['f', 'my.g']),
@@ -141,7 +141,7 @@ t.test('the parser reads back what is printed, and refuses all else clearly', as
       seeded,
     ),
   )
-  t.doesNotThrow(() =>
+  await t.resolves(
     fc.assert(
       fc.property(
         fc.string({ unit: fc.constantFrom(..."[]a'") }),
@@ -157,7 +157,7 @@ t.test('the parser reads back what is printed, and refuses all else clearly', as
       return error instanceof ArmError && error.code === 'InvalidTemplate'
     }
   }
-  t.doesNotThrow(() =>
+  await t.resolves(
     fc.assert(fc.property(fc.string({ unit: fc.constantFrom(..."f()[],.' -1é") }), isParsedOrRefused), seeded),
   )
   t.throws(() => parseTemplateString(`[${'f('.repeat(5000)}]`), /nested more than/)
@@ -171,5 +171,5 @@ t.test('any call of any function gives a value or an InvalidTemplate', async (t)
     })
     return error === undefined || error.code === 'InvalidTemplate'
   }
-  await t.resolves(fc.assert(fc.asyncProperty(expressions(FUNCTION_NAMES), isSound), { ...seeded, numRuns: 1500 }))
+  await t.resolves(fc.assert(fc.property(expressions(FUNCTION_NAMES), isSound), { ...seeded, numRuns: 1500 }))
 })

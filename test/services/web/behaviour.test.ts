@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { GROUP, location, SUBSCRIPTION } from '../../support/azure.ts'
 import {
@@ -305,7 +305,7 @@ t.test('no body, however odd, makes a handler fail', async (t) => {
     fc.constantFrom(...targets),
     fc.dictionary(field, value, { maxKeys: 2 }),
   )
-  for (const [method, target, properties] of fc.sample(request, {
+  for (const [method, target, properties] of await fc.sample(request, {
     seed: 1,
     numRuns: 2000,
   })) {

@@ -35,7 +35,7 @@ function childAt(token: JToken, args: Arguments): JToken | undefined {
 function selectToken(root: JToken, path: string): JToken | undefined {
   const step = /\.?([^.[\]*?]+)|\[(\d+)\]|\['([^']*)'\]/y
   let token: JToken | undefined = root
-  for (step.lastIndex = Number(path.startsWith('$')); step.lastIndex < path.length; ) {
+  for (step.lastIndex = Number(path.startsWith('$')); step.lastIndex < path.length;) {
     const [found, name, index, quoted] = step.exec(path) ?? []
     if (!found) throw unsupported('wildcards, filters and recursion in the path of SelectToken')
     const items: JToken[] = token?.kind === 'JArray' ? token.children : []

@@ -1,4 +1,4 @@
-import { type KeyObject, webcrypto } from 'node:crypto'
+import type { KeyObject } from 'node:crypto'
 import { loadX509 } from '../../../common/x509.ts'
 
 export interface Profile {
@@ -19,8 +19,8 @@ export async function selfSign(profile: Profile, privateKey: KeyObject, publicKe
   const algorithm = namedCurve
     ? { name: 'ECDSA', namedCurve, hash: 'SHA-256' }
     : { name: 'RSASSA-PKCS1-v1_5', hash: 'SHA-256' }
-  const usable = (key: KeyObject, use: 'sign' | 'verify'): Promise<webcrypto.CryptoKey> =>
-    webcrypto.subtle.importKey('jwk', key.export({ format: 'jwk' }), algorithm, true, [use])
+  const usable = (key: KeyObject, use: 'sign' | 'verify'): Promise<CryptoKey> =>
+    crypto.subtle.importKey('jwk', key.export({ format: 'jwk' }), algorithm, true, [use])
   const names = [
     ...dnsNames.map((value) => ({ type: 'dns' as const, value })),
     ...emails.map((value) => ({ type: 'email' as const, value })),

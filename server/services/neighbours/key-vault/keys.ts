@@ -1,4 +1,4 @@
-import { generateKeyPair, type KeyObject, type KeyPairKeyObjectResult } from 'node:crypto'
+import { generateKeyPair, type KeyObject } from 'node:crypto'
 import { promisify } from 'node:util'
 import type { JsonObject } from '../../../common/json.ts'
 import { type Bundle, badParameter, type Items } from './items.ts'
@@ -8,7 +8,11 @@ const RSA_SIZES = [2048, 3072, 4096]
 const CURVES = new Map([...['P-256', 'P-384', 'P-521'].map((name) => [name, name] as const), ['P-256K', 'secp256k1']])
 
 /** `wanted` is the body of a new key, or the `key_props` of a certificate's policy. */
-export function generateKeys({ kty, key_size, crv }: JsonObject): Promise<KeyPairKeyObjectResult> {
+export function generateKeys({
+  kty,
+  key_size,
+  crv,
+}: JsonObject): Promise<{ publicKey: KeyObject; privateKey: KeyObject }> {
   const modulusLength = Number(key_size ?? 2048)
   const namedCurve = CURVES.get(String(crv || 'P-256'))
   if ((kty === 'RSA' || kty === 'RSA-HSM') && RSA_SIZES.includes(modulusLength))

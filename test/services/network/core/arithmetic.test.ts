@@ -1,5 +1,5 @@
 import { BlockList } from 'node:net'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import {
   blockOf,
@@ -35,7 +35,7 @@ t.test('a block survives being written and read, and holds what Node says it hol
       contains(block, parseAddress(other)) === list.check(other, family)
     )
   })
-  t.doesNotThrow(() => fc.assert(property, SEEDED))
+  await t.resolves(fc.assert(property, SEEDED))
 })
 
 t.test('only CIDR notation is a block', async (t) => {
@@ -48,14 +48,14 @@ t.test('an overlap is found if any two blocks have one', async (t) => {
     fc.array(blocks, { maxLength: 6 }),
     (all) => Boolean(findOverlap(all)) === all.some((a, index) => all.slice(index + 1).some((b) => overlaps(a, b))),
   )
-  t.doesNotThrow(() => fc.assert(property, SEEDED))
+  await t.resolves(fc.assert(property, SEEDED))
 })
 
 t.test('a subnet is accepted exactly when it overlaps no other', async (t) => {
   const azure = await startNetwork(t)
   const held = ['10.0.0.0/24', '10.0.1.0/24'].map(parseCidr)
   const wrong = []
-  for (const [index, block] of fc.sample(blocks, SEEDED).entries()) {
+  for (const [index, block] of (await fc.sample(blocks, SEEDED)).entries()) {
     const { status } = await azure.call('PUT', `${HUB}/subnets/s${index}`, subnet(formatCidr(block)))
     if ((status === 400) !== held.some((other) => overlaps(block, other))) wrong.push(formatCidr(block))
     if (status !== 400) held.push(block)

@@ -1,5 +1,5 @@
 // Tables of refusals, and odd input, against a cloud that holds one valid resource of each type.
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { mergePatch } from '../../../../server/common/json.ts'
 import { startNetwork } from '../core/support.ts'
 
@@ -61,7 +61,7 @@ export async function checkOddInput(t, estate, actions = {}) {
     ),
   )
   const odd = fc.constantFrom(null, '', 'x', -1, 1.5, true, {}, [], [{}], [null], ['x'])
-  const property = fc.asyncProperty(fc.constantFrom(...requests), odd, async ({ method, path, body, place }, value) => {
+  const property = fc.property(fc.constantFrom(...requests), odd, async ({ method, path, body, place }, value) => {
     const sent = structuredClone(body)
     place.slice(0, -1).reduce((holder, key) => holder[key], sent)[place.at(-1)] = value
     const answers = [await azure.call(method, path, sent), await azure.call('GET', path)]

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import t from 'tap'
 import { blockOf, contains, overlaps, sizeOf } from '../../../../server/services/network/cidr.ts'
 import { firstFit } from '../../../../server/services/network/management/managers/pool-space.ts'
@@ -289,7 +289,7 @@ t.test('an existing network keeps its prefixes when it joins a pool', async (t) 
   t.same(addressSpace.ipamPoolPrefixAllocations[0].allocatedAddressPrefixes, ['10.64.8.0/22'])
 })
 
-t.test('first fit finds the lowest free block, as a search of every block does', (t) => {
+t.test('first fit finds the lowest free block, as a search of every block does', async (t) => {
   const space = blockOf('IPv4', 0n, 24)
   const blocks = fc
     .tuple(fc.bigInt(0n, 255n), fc.integer({ min: 26, max: 32 }))
@@ -299,8 +299,7 @@ t.test('first fit finds the lowest free block, as a search of every block does',
     const lowest = all.find((block) => contains(space, block) && !taken.some((other) => overlaps(block, other)))
     return firstFit([space], taken, sizeOf(all[0]))?.first === lowest?.first
   })
-  t.doesNotThrow(() => fc.assert(property, { seed: 1 }))
-  t.end()
+  await t.resolves(fc.assert(property, { seed: 1 }))
 })
 
 t.test('a link shows in the far perimeter, and outlives its own side', async (t) => {
