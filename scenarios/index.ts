@@ -1,4 +1,4 @@
-import type { Scenario } from '../server/behaviours/scenario.ts'
+import type { Scenario } from '../server/scenario-engine/scenario.ts'
 import { apimScenarios } from './apim/index.ts'
 import { deliveryScenarios } from './delivery/index.ts'
 import { dnsScenarios } from './dns/index.ts'

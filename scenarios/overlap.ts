@@ -3,7 +3,7 @@ import type { Cloud } from '../server/arm/cloud.ts'
 import { idOf, isWithin, topLevelOf } from '../server/arm/ids.ts'
 import type { Operation, OperationPlan } from '../server/arm/operations.ts'
 import type { ArmRequest } from '../server/arm/request.ts'
-import type { Parameter } from '../server/behaviours/scenario.ts'
+import type { Parameter } from '../server/scenario-engine/scenario.ts'
 
 export interface OverlapParameters {
   seconds: number

@@ -3,8 +3,8 @@ import { appendFileSync, cpSync, existsSync, mkdtempSync, readFileSync, rmSync }
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { builtInScenarios } from '../scenarios/index.ts'
-import type { Parameter } from '../server/behaviours/scenario.ts'
 import { packagePath } from '../server/package-files.ts'
+import type { Parameter } from '../server/scenario-engine/scenario.ts'
 
 const ENTRIES = ['server/library/index.ts', 'server/library/msw.ts']
 const RELATIVE_IMPORT = /(?:from |import\()['"](\.[^'"]+)['"]/g
@@ -45,7 +45,7 @@ export function buildTypes(folder: string): void {
       stdio: 'inherit',
     })
     for (const entry of ENTRIES) copyReachable(entry, scratch, folder)
-    appendFileSync(join(folder, 'server/library/types.d.ts'), scenarioParameters())
+    appendFileSync(join(folder, 'server/emulator/types.d.ts'), scenarioParameters())
   } finally {
     rmSync(scratch, { recursive: true, force: true })
   }

@@ -63,7 +63,7 @@ await Promise.all([
     entryPoints: {
       cli: 'server/cli/launch.ts',
       commands: 'server/cli/main.ts',
-      'terraform-shim': 'server/cli/wrapper/shim.ts',
+      'terraform-shim': 'server/wrapper/shim.ts',
       ...Object.fromEntries(RARE_LIBRARIES.map((library) => [fileNameOf(library), library])),
     },
     plugins: [rareLibrariesApart],

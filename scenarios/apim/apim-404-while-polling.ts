@@ -1,6 +1,6 @@
 import { notFound } from '../../server/arm/existence.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { importsDocument } from '../../server/services/apim/documents/import.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
 

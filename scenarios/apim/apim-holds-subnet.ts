@@ -1,7 +1,7 @@
 import { same } from '../../server/arm/ids.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
 import type { Resource, Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
 import { deploymentsOf } from '../../server/services/apim/service/deployments.ts'
 import { SUBNET } from '../../server/services/network/subnets.ts'

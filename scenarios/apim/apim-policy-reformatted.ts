@@ -1,5 +1,5 @@
 import type { Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { layOutPolicy } from '../../server/services/apim/policies/layout.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
 

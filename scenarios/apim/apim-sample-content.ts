@@ -1,6 +1,6 @@
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { lazyData } from '../../server/package-files.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
 import { isRestore } from '../../server/services/apim/service/soft-delete.ts'
 import { tierOf } from '../../server/services/apim/service/tiers.ts'

@@ -1,4 +1,4 @@
-import type { Scenario } from '../../server/behaviours/scenario.ts'
+import type { Scenario } from '../../server/scenario-engine/scenario.ts'
 import { apim404WhilePolling } from './apim-404-while-polling.ts'
 import { apimApiStillLocked } from './apim-api-still-locked.ts'
 import { apimHoldsSubnet } from './apim-holds-subnet.ts'

@@ -1,5 +1,5 @@
 import type { Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { GATEWAY_PLAN_FACTS, routingRulesOf } from './gateway-plans.ts'
 
 const STEP = 10

@@ -1,6 +1,6 @@
 import { same } from '../../server/arm/ids.ts'
 import type { Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { GATEWAY_PLAN_FACTS, routingRulesOf } from './gateway-plans.ts'
 
 export const appgwDropsUnusedFields = defineScenario({

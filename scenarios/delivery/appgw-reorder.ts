@@ -1,7 +1,7 @@
-import { itemsIn } from '../../server/behaviours/answers.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { isObject, type Json } from '../../server/common/json.ts'
+import { itemsIn } from '../../server/scenario-engine/answers.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { GATEWAY_PLAN_FACTS } from './gateway-plans.ts'
 
 /** The arrays of named parts in a resource, and in those parts. */

@@ -1,7 +1,7 @@
 // What the scenarios about an Application Gateway's plan share.
 import type { Write } from '../../server/arm/service.ts'
 import { isObject, type JsonObject, valueAt } from '../../server/common/json.ts'
-import { APPLICATION_GATEWAY } from '../../server/services/network/delivery/gateway/model.ts'
+import { APPLICATION_GATEWAY } from '../../server/services/network/delivery/application-gateway/model.ts'
 
 export const GATEWAY_PLAN_FACTS = {
   types: [APPLICATION_GATEWAY],

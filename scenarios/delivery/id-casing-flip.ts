@@ -1,10 +1,10 @@
 import type { Cloud } from '../../server/arm/cloud.ts'
 import { parseId, type ResourceId } from '../../server/arm/ids.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { itemsIn } from '../../server/behaviours/answers.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { isObject, type JsonObject } from '../../server/common/json.ts'
+import { itemsIn } from '../../server/scenario-engine/answers.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 interface Params {
   segments: string

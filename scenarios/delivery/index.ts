@@ -1,4 +1,4 @@
-import type { Scenario } from '../../server/behaviours/scenario.ts'
+import type { Scenario } from '../../server/scenario-engine/scenario.ts'
 import { appgwAssignsPriority } from './appgw-assigns-priority.ts'
 import { appgwDropsUnusedFields } from './appgw-drops-unused-fields.ts'
 import { appgwReorder } from './appgw-reorder.ts'

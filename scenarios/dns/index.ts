@@ -1,4 +1,4 @@
-import type { Scenario } from '../../server/behaviours/scenario.ts'
+import type { Scenario } from '../../server/scenario-engine/scenario.ts'
 import { dnsLinkOutlivesDelete } from './dns-link-outlives-delete.ts'
 import { dnsOperationPending } from './dns-operation-pending.ts'
 

@@ -1,5 +1,5 @@
 import { resourceManagerError } from '../../server/arm/errors.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { GENERAL_FAULT } from './facts.ts'
 
 export const expiredToken = defineScenario({

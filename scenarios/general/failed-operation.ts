@@ -1,6 +1,6 @@
 import { ArmError } from '../../server/arm/errors.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { GENERAL_FAULT } from './facts.ts'
 
 interface Params {

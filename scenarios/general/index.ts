@@ -1,4 +1,4 @@
-import type { Scenario } from '../../server/behaviours/scenario.ts'
+import type { Scenario } from '../../server/scenario-engine/scenario.ts'
 import { droppedConnection } from './dropped-connection.ts'
 import { expiredToken } from './expired-token.ts'
 import { failedOperation } from './failed-operation.ts'

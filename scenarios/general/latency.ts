@@ -1,4 +1,4 @@
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { GENERAL_FAULT } from './facts.ts'
 
 interface Params {

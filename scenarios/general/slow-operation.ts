@@ -1,5 +1,5 @@
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { keepInProgress } from '../overlap.ts'
 import { GENERAL_FAULT } from './facts.ts'
 

@@ -1,8 +1,8 @@
 import { notFound } from '../../server/arm/existence.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { type Answer, ok } from '../../server/common/http.ts'
 import type { JsonObject } from '../../server/common/json.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { readTarget, writeTarget } from '../requests.ts'
 import { GENERAL_FAULT } from './facts.ts'
 

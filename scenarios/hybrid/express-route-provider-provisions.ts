@@ -1,7 +1,7 @@
 import { topLevelOf } from '../../server/arm/ids.ts'
 import { providerDocs } from '../../server/arm/rules/evidence.ts'
 import type { Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { awaitsProvider } from '../../server/services/network/hybrid/express-route/circuits.ts'
 import { CIRCUIT } from '../../server/services/network/hybrid/type-names.ts'
 

@@ -2,9 +2,9 @@ import { ArmError } from '../../server/arm/errors.ts'
 import { same, topLevelOf } from '../../server/arm/ids.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
 import { providerFile } from '../../server/arm/rules/evidence.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { isObject, valueAt } from '../../server/common/json.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { HUB_CONNECTION, VIRTUAL_HUB } from '../../server/services/network/hybrid/type-names.ts'
 
 interface Params {

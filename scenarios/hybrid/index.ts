@@ -1,4 +1,4 @@
-import type { Scenario } from '../../server/behaviours/scenario.ts'
+import type { Scenario } from '../../server/scenario-engine/scenario.ts'
 import { expressRouteProviderProvisions } from './express-route-provider-provisions.ts'
 import { hubRoutingLags } from './hub-routing-lags.ts'
 import { ipGroupUpdateFaultsFirewall } from './ip-group-update-faults-firewall.ts'

@@ -3,7 +3,7 @@ import { ArmError } from '../../server/arm/errors.ts'
 import { idOf, same, topLevelOf } from '../../server/arm/ids.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
 import { providerFile } from '../../server/arm/rules/evidence.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { usersOf } from '../../server/services/network/hybrid/firewall/ip-groups.ts'
 import {
   FIREWALL,
@@ -11,7 +11,7 @@ import {
   IP_GROUP,
   RULE_COLLECTION_GROUP,
 } from '../../server/services/network/hybrid/type-names.ts'
-import { backReferences } from '../../server/services/relations.ts'
+import { backReferences } from '../../server/services/shared/relations.ts'
 import { keepInProgress, OVERLAP_PARAMETERS, type OverlapParameters } from '../overlap.ts'
 
 type Context = ScenarioContext<OverlapParameters>

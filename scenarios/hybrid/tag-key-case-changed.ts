@@ -1,5 +1,5 @@
 import type { Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 function lowerFirst(key: string): string {
   return key.charAt(0).toLowerCase() + key.slice(1)

@@ -1,8 +1,8 @@
 import { ArmError } from '../../server/arm/errors.ts'
 import { azureDocs } from '../../server/arm/rules/evidence.ts'
 import type { Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { valueAt } from '../../server/common/json.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { NETWORK_GATEWAY } from '../../server/services/network/hybrid/type-names.ts'
 
 export const vpnNonAzSkuRetired = defineScenario({

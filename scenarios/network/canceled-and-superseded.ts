@@ -1,7 +1,7 @@
 import { ArmError } from '../../server/arm/errors.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { stableGuid } from '../../server/common/digest.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { keepInProgress, OVERLAP_PARAMETERS, type OverlapParameters } from '../overlap.ts'
 import { firstBusy, operationName } from './busy.ts'
 

@@ -1,7 +1,7 @@
 import isEqual from 'fast-deep-equal'
 import { same } from '../../server/arm/ids.ts'
 import type { Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { delegationActions } from '../../server/services/network/core/delegations.ts'
 import { SUBNET, type SubnetProperties } from '../../server/services/network/subnets.ts'
 

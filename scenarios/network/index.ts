@@ -1,4 +1,4 @@
-import type { Scenario } from '../../server/behaviours/scenario.ts'
+import type { Scenario } from '../../server/scenario-engine/scenario.ts'
 import { anotherOperationInProgress } from './another-operation-in-progress.ts'
 import { canceledAndSuperseded } from './canceled-and-superseded.ts'
 import { delegationActionsOverwritten } from './delegation-actions-overwritten.ts'

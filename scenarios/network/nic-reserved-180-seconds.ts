@@ -1,7 +1,7 @@
 import { ArmError } from '../../server/arm/errors.ts'
 import { same } from '../../server/arm/ids.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { INTERFACE } from '../../server/services/network/core/interface-rules.ts'
 import { idsNamedIn } from './busy.ts'
 

@@ -1,4 +1,4 @@
-import type { ScenarioContext } from '../../server/behaviours/scenario.ts'
+import type { ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 /** Fires as often as the number that is remembered for a resource says. */
 export function countDown({ recall, remember, fire }: ScenarioContext<unknown>, id: string): boolean {

@@ -1,7 +1,7 @@
 import { groupNotFound } from '../../server/arm/errors.ts'
 import { RESOURCE_GROUP } from '../../server/arm/ids.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { countDown } from './countdown.ts'
 
 interface Params {

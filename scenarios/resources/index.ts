@@ -1,4 +1,4 @@
-import type { Scenario } from '../../server/behaviours/scenario.ts'
+import type { Scenario } from '../../server/scenario-engine/scenario.ts'
 import { failedCreateLeavesOrphan } from './failed-create-leaves-orphan.ts'
 import { group404AfterCreate } from './group-404-after-create.ts'
 import { lockLingersAfterDelete } from './lock-lingers-after-delete.ts'

@@ -1,7 +1,7 @@
 import { resourceManagerError } from '../../server/arm/errors.ts'
 import type { ResourceId } from '../../server/arm/ids.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 interface Params {
   seconds: number

@@ -1,8 +1,8 @@
 import { resourceManagerError } from '../../server/arm/errors.ts'
-import { itemsIn } from '../../server/behaviours/answers.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { globMatcher } from '../../server/common/glob.ts'
 import type { Answer } from '../../server/common/http.ts'
+import { itemsIn } from '../../server/scenario-engine/answers.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 interface Params {
   namespace: string

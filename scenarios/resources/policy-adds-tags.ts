@@ -1,6 +1,6 @@
 import type { Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { fieldOf } from '../../server/common/json.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { isTracked } from '../../server/services/resources/groups.ts'
 
 interface Params {

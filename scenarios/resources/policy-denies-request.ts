@@ -1,7 +1,7 @@
 import { resourceManagerError } from '../../server/arm/errors.ts'
 import type { Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import { valueAt } from '../../server/common/json.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 interface Params {
   requires: string

@@ -1,7 +1,7 @@
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { type JsonObject, valueAt } from '../../server/common/json.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { isTracked } from '../../server/services/resources/groups.ts'
 
 interface Params {

@@ -1,5 +1,5 @@
 import { ArmError } from '../../server/arm/errors.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 interface Params {
   seconds: number

@@ -1,7 +1,7 @@
 import { idOf, same } from '../../server/arm/ids.ts'
-import { resourcesIn } from '../../server/behaviours/answers.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import type { Answer } from '../../server/common/http.ts'
+import { resourcesIn } from '../../server/scenario-engine/answers.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { APP_TYPES, hiddenOf } from '../../server/services/web/apps/model.ts'
 
 const COMPONENT = 'Microsoft.Insights/components'

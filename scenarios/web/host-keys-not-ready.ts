@@ -1,5 +1,5 @@
 import { same } from '../../server/arm/ids.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { APP_TYPES } from '../../server/services/web/apps/model.ts'
 import { webError } from '../../server/services/web/errors.ts'
 

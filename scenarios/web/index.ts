@@ -1,4 +1,4 @@
-import type { Scenario } from '../../server/behaviours/scenario.ts'
+import type { Scenario } from '../../server/scenario-engine/scenario.ts'
 import { appServiceLinkBlocksSubnet } from './app-service-link-blocks-subnet.ts'
 import { hiddenLinkTags } from './hidden-link-tags.ts'
 import { hostKeysNotReady } from './host-keys-not-ready.ts'

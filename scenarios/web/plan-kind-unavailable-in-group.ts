@@ -1,5 +1,5 @@
 import type { Write } from '../../server/arm/service.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { PLAN } from '../../server/services/web/conventions.ts'
 import { webError } from '../../server/services/web/errors.ts'
 import { REGION_LACKS_FEATURE } from '../../server/services/web/plan-rules.ts'

@@ -1,5 +1,5 @@
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { PLAN } from '../../server/services/web/conventions.ts'
 import { keepInProgress, OVERLAP_PARAMETERS, type OverlapParameters, writeInProgress } from '../overlap.ts'
 import { busyError } from './busy.ts'

@@ -1,7 +1,7 @@
-import { resourcesIn } from '../../server/behaviours/answers.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { isObject, type JsonObject } from '../../server/common/json.ts'
+import { resourcesIn } from '../../server/scenario-engine/answers.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { PLAN, SITE, SLOT } from '../../server/services/web/conventions.ts'
 
 function respell(holder: JsonObject, field: string, spelling: string, fire: () => boolean): void {

@@ -1,6 +1,6 @@
 import { same } from '../../server/arm/ids.ts'
 import type { OperationPlan } from '../../server/arm/operations.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { ENVIRONMENT, PLAN } from '../../server/services/web/conventions.ts'
 
 export const slowAse = defineScenario<{ seconds: number }>({

@@ -1,8 +1,8 @@
 import { same } from '../../server/arm/ids.ts'
 import type { Resource, Write } from '../../server/arm/service.ts'
-import { resourcesIn } from '../../server/behaviours/answers.ts'
-import { defineScenario, type ScenarioContext } from '../../server/behaviours/scenario.ts'
 import type { Answer } from '../../server/common/http.ts'
+import { resourcesIn } from '../../server/scenario-engine/answers.ts'
+import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { STATIC_SITE } from '../../server/services/web/conventions.ts'
 import { refuseProviderChange } from '../../server/services/web/static/sites.ts'
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { isFolder, readText } from '../../server/cli/files.ts'
 import { UserError, unknownName } from '../../server/common/user-error.ts'
+import { isFolder, readText } from '../../server/system/files.ts'
 
 export interface Example {
   /** The resource's name without `azurerm_`. */

@@ -1,8 +1,8 @@
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseId } from '../../server/arm/ids.ts'
-import { readJson, readText } from '../../server/cli/files.ts'
 import { packagePath } from '../../server/package-files.ts'
+import { readJson, readText } from '../../server/system/files.ts'
 
 /** By azurerm resource: its documentation category, and the Azure type behind it where its import ID tells. */
 type Inventory = Record<string, { category: string; type?: string }>

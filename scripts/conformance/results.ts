@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
-import { readJson } from '../../server/cli/files.ts'
 import { packagePath } from '../../server/package-files.ts'
+import { readJson } from '../../server/system/files.ts'
 
 export interface ConformanceResult {
   passed: boolean

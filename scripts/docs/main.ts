@@ -2,13 +2,13 @@
 import { writeFileSync } from 'node:fs'
 import { Command } from 'commander'
 import { builtInScenarios } from '../../scenarios/index.ts'
-import { scenarioSchema } from '../../server/behaviours/scenario-schema.ts'
-import { readText } from '../../server/cli/files.ts'
-import { createEngine } from '../../server/create-engine.ts'
+import { createEngine } from '../../server/emulator/create-engine.ts'
 import { packagePath } from '../../server/package-files.ts'
+import { scenarioSchema } from '../../server/scenario-engine/scenario-schema.ts'
+import { readText } from '../../server/system/files.ts'
 import { APPLIED_RECORD, readApplied } from './applied.ts'
-import { refusalPage, scenarioPage } from './behaviours.ts'
 import { coveragePage } from './coverage.ts'
+import { refusalPage, scenarioPage } from './known-facts.ts'
 
 const flags = new Command('docs')
   .option('--check', 'write nothing, and fail if a file is out of date')

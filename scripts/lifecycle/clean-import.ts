@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { quote } from '../../server/cli/hcl/native.ts'
-import { attributeChanges, pendingChanges, type ResourceChange } from '../../server/cli/terraform/plan.ts'
-import { managedInstances, type StateResource } from '../../server/cli/terraform/state.ts'
+import { quote } from '../../server/terraform/hcl/native.ts'
+import { attributeChanges, pendingChanges, type ResourceChange } from '../../server/terraform/plan.ts'
+import { managedInstances, type StateResource } from '../../server/terraform/state.ts'
 import type { Stack, Variables } from './stack.ts'
 
 export interface ImportOptions {

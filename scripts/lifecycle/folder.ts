@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Configuration, loadConfiguration } from '../../server/cli/terraform/configuration.ts'
-import { azurerm, providerSources, providerUses } from '../../server/cli/terraform/providers.ts'
-import { guardProviders, guardSideEffects } from '../../server/cli/wrapper/guards.ts'
-import { backendOverride, overrideFileName } from '../../server/cli/wrapper/overrides.ts'
+import { type Configuration, loadConfiguration } from '../../server/terraform/configuration.ts'
+import { azurerm, providerSources, providerUses } from '../../server/terraform/providers.ts'
+import { guardProviders, guardSideEffects } from '../../server/wrapper/guards.ts'
+import { backendOverride, overrideFileName } from '../../server/wrapper/overrides.ts'
 import { azurermVersions, type Toolchain, type ToolchainRequest, toolchain } from '../toolchain/toolchain.ts'
 
 /** A folder, or the content of each file by its name. */

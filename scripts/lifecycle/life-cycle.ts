@@ -1,5 +1,5 @@
-import { blocksOf } from '../../server/cli/hcl/native.ts'
-import { loadConfiguration } from '../../server/cli/terraform/configuration.ts'
+import { loadConfiguration } from '../../server/terraform/configuration.ts'
+import { blocksOf } from '../../server/terraform/hcl/native.ts'
 import { expectCleanImport, type ImportOptions } from './clean-import.ts'
 import type { Stack, Variables } from './stack.ts'
 

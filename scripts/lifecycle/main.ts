@@ -1,7 +1,7 @@
 // npm run lifecycle -- DIR [--provider VERSION]: takes one configuration through the life cycle of the tests.
 import { Command } from 'commander'
-import { exitOnFailure } from '../../server/cli/messages.ts'
 import { repeatable, wholeNumber } from '../../server/cli/options.ts'
+import { exitOnFailure } from '../../server/system/messages.ts'
 import { runLifeCycle } from './life-cycle.ts'
 import { Stack, StepFailure } from './stack.ts'
 import { commandLimitSeconds } from './waits.ts'

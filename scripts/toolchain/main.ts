@@ -2,7 +2,7 @@
 // npm run -s toolchain -- --env [VERSION] prints the exports that put Terraform and one azurerm version to use
 import { Command } from 'commander'
 import { quote } from 'shlex'
-import { exitOnFailure } from '../../server/cli/messages.ts'
+import { exitOnFailure } from '../../server/system/messages.ts'
 import { azurermVersions, otherProviders, toolchain } from './toolchain.ts'
 
 async function main(azurerm: string | undefined, options: { env?: true; tofu?: true }): Promise<void> {

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, delimiter, dirname, join } from 'node:path'
 import which from 'which'
-import { cacheFolder } from '../../server/cli/cache-folder.ts'
-import { linkFolder } from '../../server/cli/files.ts'
 import { unknownName } from '../../server/common/user-error.ts'
+import { cacheFolder } from '../../server/system/cache-folder.ts'
+import { linkFolder } from '../../server/system/files.ts'
 import { fromCondaForge, fromReleases, type Package, platform, type Source } from './sources.ts'
 
 export const programs = {

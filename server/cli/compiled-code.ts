@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node
 import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
 import { Script } from 'node:vm'
-import { cacheFolder } from './cache-folder.ts'
+import { cacheFolder } from '../system/cache-folder.ts'
 
 interface SavedCode {
   readonly code: Buffer

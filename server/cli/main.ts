@@ -1,9 +1,10 @@
 import { Command, CommanderError, Option } from 'commander'
+import { defaultPort } from '../control/client.ts'
 import { packagePath } from '../package-files.ts'
-import { addCheckFlags, withTerraformSpelling } from './check/flags.ts'
-import { readJson } from './files.ts'
-import { couldNotRun, exitOnFailure } from './messages.ts'
-import { addEmulatorFlags, addGuardFlags, defaultPort, wholeNumber } from './options.ts'
+import { readJson } from '../system/files.ts'
+import { couldNotRun, exitOnFailure } from '../system/messages.ts'
+import { addCheckFlags, withTerraformSpelling } from './check-options.ts'
+import { addEmulatorFlags, addGuardFlags, wholeNumber } from './options.ts'
 
 // Each command loads its code when it runs, so that none pays for another's libraries.
 const manifest = readJson<{ version: string; description: string }>(packagePath('package.json'))

@@ -1,25 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander'
 
-export const defaultPort = 4580
-
-/** The flags that shape an emulator. */
-export interface EmulatorFlags {
-  scenario: string[]
-  noScenario: string[]
-  noRule: string[]
-  allowHost: string[]
-  backend: string[]
-  given: string[]
-  seed?: number
-}
-
-/** The flags that change how Terraform is run. */
-export interface GuardFlags {
-  allowProvider: string[]
-  allowProvisioners?: true
-  realWaits?: true
-}
-
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text): number => {
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text)

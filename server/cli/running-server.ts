@@ -1,11 +1,11 @@
-import { readScenarioFile } from '../behaviours/scenario-text.ts'
-import type { ScenarioStatus } from '../behaviours/scenarios.ts'
-import { isScenarioFile, parseScenarioOption } from '../behaviours/settings.ts'
 import { UserError } from '../common/user-error.ts'
 import { type ControlClient, controlClient, ownSubscriptionQuery } from '../control/client.ts'
-import { runningServerEnvironment } from '../edge/client-environment.ts'
+import { runningServerEnvironment } from '../control/running-environment.ts'
 import type { EnvironmentChanges } from '../edge/environment-changes.ts'
-import type { EmulatorFlags } from './options.ts'
+import type { EmulatorFlags } from '../emulator/flags.ts'
+import { readScenarioFile } from '../scenario-engine/scenario-text.ts'
+import type { ScenarioStatus } from '../scenario-engine/scenarios.ts'
+import { isScenarioFile, parseScenarioOption } from '../scenario-engine/settings.ts'
 
 /** An emulator for the length of one command. */
 export interface Session {

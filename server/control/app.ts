@@ -1,7 +1,7 @@
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify'
 import { UserError, unknownName } from '../common/user-error.ts'
 import type { Certificates } from '../edge/certificates.ts'
-import type { Engine } from '../engine.ts'
+import type { Engine } from '../engine/engine.ts'
 import { explainMismatch, sendError, withStatus } from './errors.ts'
 import { parseJsonBody } from './json-body.ts'
 import { addDashboardRoutes } from './routes/dashboard.ts'

@@ -10,6 +10,8 @@ export interface ControlClient {
   json<Result>(method: string, path: string, body?: unknown): Promise<Result>
 }
 
+export const defaultPort = 4580
+
 const TIMEOUT_MS = 60_000
 
 function messageOf(body: string): string | undefined {

@@ -1,5 +1,5 @@
 import { UserError } from '../common/user-error.ts'
-import type { Engine } from '../engine.ts'
+import type { Engine } from '../engine/engine.ts'
 
 export interface ClockReading {
   now: string

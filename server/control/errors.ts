@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest, FastifySchemaValidationError } from 'fastify'
-import { SettingError } from '../behaviours/settings.ts'
 import { UserError } from '../common/user-error.ts'
 import { letSenderFinish, refusalBody } from '../edge/refusals.ts'
+import { SettingError } from '../scenario-engine/settings.ts'
 
 const CODES: Record<number, string> = {
   404: 'NotFound',

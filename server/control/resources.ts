@@ -4,8 +4,8 @@ import { referencesOf } from '../arm/references.ts'
 import type { Resource } from '../arm/service.ts'
 import { globMatcher } from '../common/glob.ts'
 import { maskSecrets } from '../common/secrets.ts'
-import type { Engine } from '../engine.ts'
-import type { ResourceFilter } from '../library/types.ts'
+import type { Engine } from '../engine/engine.ts'
+import type { ResourceFilter } from './resource-filter.ts'
 
 /** Enough to list a resource and draw its connections. */
 export interface ResourceSummary {

@@ -1,5 +1,5 @@
 import type { FastifySchema } from 'fastify'
-import { SUBSCRIPTION_PATTERN } from '../behaviours/settings.ts'
+import { SUBSCRIPTION_PATTERN } from '../scenario-engine/settings.ts'
 
 declare module 'fastify' {
   interface FastifySchema {

@@ -1,5 +1,4 @@
 import { UserError } from '../common/user-error.ts'
-import { controlClient } from '../control/client.ts'
 import { azureCliProfile } from './azure-cli-profile.ts'
 import { caBundleVariables } from './ca-bundles.ts'
 import { loadCertificates } from './certificates.ts'
@@ -79,15 +78,6 @@ export async function clientEnvironment(options: ClientOptions): Promise<Environ
   if (process.platform !== 'linux')
     set.GODEBUG = [base.GODEBUG, 'x509sslcertoverrideplatform=1'].filter(Boolean).join(',')
   return imposing(set, base)
-}
-
-/** The same for an emulator in another process, whose CAs may be another user's or a container's. */
-export async function runningServerEnvironment(
-  options: Omit<ClientOptions, 'authorities'>,
-): Promise<EnvironmentChanges> {
-  const client = controlClient(options.url, (options.base ?? process.env).FAUXZURE_TOKEN)
-  const authorities = await Promise.all([client.text('GET', '/ca.pem'), client.text('GET', '/custom-domain-ca.pem')])
-  return clientEnvironment({ ...options, url: client.url, authorities })
 }
 
 /** Variables for `terraform init` alone: they let it download modules and providers from any host but Azure's. */

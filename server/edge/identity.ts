@@ -1,5 +1,5 @@
+import { DEFAULT_SUBSCRIPTION_ID, DEFAULT_TENANT_ID } from '../arm/caller.ts'
 import { stableGuid } from '../common/digest.ts'
-import { DEFAULT_SUBSCRIPTION_ID, DEFAULT_TENANT_ID } from '../services/resources/caller.ts'
 
 /** Who a child process is signed in as. Any other credentials work just as well. */
 export const DEFAULT_ACCOUNT = {

@@ -1,6 +1,6 @@
 import type { LinkPolicy } from '../edge/fetch-link.ts'
 import { onFirstUse, type StreamedHosts } from '../edge/router.ts'
-import type { Engine } from '../engine.ts'
+import type { Engine } from '../engine/engine.ts'
 import { Directory } from './routing/directory.ts'
 
 export interface GatewayOptions extends Pick<LinkPolicy, 'backends' | 'outbound'> {

@@ -1,7 +1,7 @@
-import { startEmulator as start } from '../emulator.ts'
-import type { Emulator, EmulatorOptions } from './types.ts'
+import { startEmulator as start } from '../emulator/start.ts'
+import type { Emulator, EmulatorOptions } from '../emulator/types.ts'
 
-export type * from './types.ts'
+export type * from '../emulator/types.ts'
 
 /**
  * Starts an emulator in this process, on a port of its own. Several of them share nothing.

@@ -1,7 +1,7 @@
 import { http, type RequestHandler } from 'msw'
 import { authorityOf } from '../edge/backends.ts'
 import { isAzureHost } from '../edge/hosts.ts'
-import type { Emulator } from './types.ts'
+import type { Emulator } from '../emulator/types.ts'
 
 /**
  * msw handlers that send every call for one of Azure's hosts to an emulator, and leave all others alone.

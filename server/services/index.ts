@@ -1,14 +1,60 @@
 import type { Service } from '../arm/service.ts'
 import { apiManagementServices } from './apim/index.ts'
+import { locks } from './authorization/locks.ts'
+import { roleAssignments } from './authorization/role-assignments.ts'
+import { roleDefinitions } from './authorization/role-definitions.ts'
+import { redis } from './cache/redis.ts'
 import { cdnServices } from './cdn/index.ts'
-import { neighbourServices } from './neighbours/index.ts'
+import { disks } from './compute/disks.ts'
+import { machines } from './compute/machines.ts'
+import { scaleSets } from './compute/scale-sets.ts'
+import { registries } from './container-registry/registries.ts'
+import { components } from './insights/components.ts'
+import { diagnosticSettings } from './insights/diagnostic-settings.ts'
+import { vaultAccessPolicies } from './key-vault/access-policies.ts'
+import { vaultDataPlane } from './key-vault/data-plane.ts'
+import { deletedVaults } from './key-vault/deleted-vaults.ts'
+import { vaults } from './key-vault/vaults.ts'
+import { identities } from './managed-identity/identities.ts'
+import { managementGroups } from './management/management-groups.ts'
 import { networkServices } from './network/index.ts'
+import { workspaces } from './operational-insights/workspaces.ts'
 import { resourceServices } from './resources/index.ts'
+import { neighbourConventions } from './shared/conventions.ts'
+import { messaging } from './shared/messaging.ts'
+import { sql } from './sql/servers.ts'
+import { storageAccounts } from './storage/accounts.ts'
+import { storageChildren } from './storage/children.ts'
+import { storageDataPlane } from './storage/data-plane.ts'
+import { storageKeys } from './storage/keys.ts'
 import { webServices } from './web/index.ts'
 
 export const builtInServices: readonly Service[] = [
   ...resourceServices,
-  ...neighbourServices,
+  neighbourConventions,
+  identities,
+  storageAccounts,
+  storageKeys,
+  storageChildren,
+  storageDataPlane,
+  vaults,
+  vaultAccessPolicies,
+  deletedVaults,
+  vaultDataPlane,
+  workspaces,
+  components,
+  diagnosticSettings,
+  messaging,
+  redis,
+  registries,
+  sql,
+  locks,
+  roleDefinitions,
+  roleAssignments,
+  managementGroups,
+  disks,
+  machines,
+  scaleSets,
   ...networkServices,
   ...cdnServices,
   ...webServices,

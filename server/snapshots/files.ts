@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs'
 import { basename } from 'node:path'
-import { readJson } from '../cli/files.ts'
 import { UserError, unknownName } from '../common/user-error.ts'
 import { packagePath } from '../package-files.ts'
+import { readJson } from '../system/files.ts'
 import { checkSnapshotText } from './text.ts'
 
 export function fixtureNames(): string[] {

@@ -1,7 +1,7 @@
 import { MAX_JSON_DEPTH } from '../arm/body.ts'
 import { parseId } from '../arm/ids.ts'
-import { checkKeys, SettingError } from '../behaviours/settings.ts'
 import { isObject, type Json, type JsonObject } from '../common/json.ts'
+import { checkKeys, SettingError } from '../scenario-engine/settings.ts'
 
 export const SNAPSHOT_FORMAT = 'fauxzure-snapshot'
 export const SNAPSHOT_VERSION = 1

@@ -6,12 +6,11 @@ import { RANDOMNESS_TABLE } from '../arm/randomness.ts'
 import { RESOURCES_TABLE, type ResourceRecord } from '../arm/records.ts'
 import { isValidRow } from '../arm/row-checks.ts'
 import type { Resource } from '../arm/service.ts'
-import { SettingError } from '../behaviours/settings.ts'
 import { cloneJson, type Json, type JsonObject } from '../common/json.ts'
 import { requireRoomToCopy } from '../common/json-room.ts'
 import { UserError } from '../common/user-error.ts'
-import { createEngine } from '../create-engine.ts'
-import type { Engine } from '../engine.ts'
+import type { Engine } from '../engine/engine.ts'
+import { SettingError } from '../scenario-engine/settings.ts'
 import {
   checkSnapshot,
   MAX_SNAPSHOT_DEPTH,
@@ -65,9 +64,9 @@ function storeRows({ cloud }: Engine, { resources = [], tables = {} }: Snapshot)
 }
 
 /** Stored rows pass no service's checks, so a spare engine reads them first, and one that was edited badly harms nothing. */
-function rehearse(snapshot: Snapshot): void {
+function rehearse(engine: Engine, snapshot: Snapshot): void {
   if (!snapshot.resources?.length && !snapshot.tables) return
-  const spare = createEngine({
+  const spare = engine.spare({
     onFault(error: unknown): never {
       throw error
     },
@@ -136,7 +135,7 @@ export async function importSnapshot(
   requireRoomToCopy(checked, 'The snapshot', MAX_SNAPSHOT_DEPTH)
   const snapshot = subscription ? intoSubscription(checked, subscription) : cloneJson(checked)
   const { store, randomness } = engine.cloud.core
-  rehearse(snapshot)
+  rehearse(engine, snapshot)
   store.transaction(() => {
     const isInScope = withinSubscription(subscription)
     if (!add) store.restore(new Map(), isInScope)

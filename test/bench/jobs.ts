@@ -1,5 +1,5 @@
 // One large job against many small ones with as many items in all. If cost grows in step, an item costs the same in both.
-import { GATEWAY, gatewayBody, listener, putGatewayGround, rule } from '../services/delivery/support.ts'
+import { GATEWAY, gatewayBody, listener, putGatewayGround, rule } from '../services/network/delivery/support.ts'
 import { type Client, clientOf } from './support/client.ts'
 import { inTurns, median } from './support/figures.ts'
 import { cpuSeconds, serveArguments, withServers } from './support/processes.ts'

@@ -2,10 +2,10 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { azurermVersions, toolchain } from '../../scripts/toolchain/toolchain.ts'
-import { goRuntimeVariables } from '../../server/cli/terraform/go-runtime.ts'
 import { clientEnvironment } from '../../server/edge/client-environment.ts'
 import { applyChanges } from '../../server/edge/environment-changes.ts'
 import { packagePath } from '../../server/package-files.ts'
+import { goRuntimeVariables } from '../../server/terraform/go-runtime.ts'
 import { startEcho } from './baselines/echo.ts'
 import { type Figure, medians, seconds } from './support/figures.ts'
 import { baseEnvironment, execute, fauxzure, newFolder } from './support/processes.ts'
@@ -13,7 +13,7 @@ import { baseEnvironment, execute, fauxzure, newFolder } from './support/process
 const COMMANDS = ['apply -auto-approve', 'destroy -auto-approve']
 /** A configuration of the tests, for any version of azurerm. */
 export const textOf = (name: string) =>
-  readFileSync(packagePath(`test/terraform/${name}/main.tf`), 'utf8').replace(/(, |^ *)version += "[^"]*"/m, '')
+  readFileSync(packagePath(`test/stacks/${name}/main.tf`), 'utf8').replace(/(, |^ *)version += "[^"]*"/m, '')
 
 /** A group and 333 each of networks, subnets and public addresses. */
 const THOUSAND = `

@@ -29,7 +29,7 @@ async function applyingAndDestroying(name: string, azurerm?: string, ...flags: s
 /** In a process of its own, with an empty cache, so that the peak of memory is the copy's. */
 async function copyCost() {
   const provider = { source: 'hashicorp/azurerm', program: (await toolchain()).providers.azurerm, hashes: [] }
-  const script = `import { withShortWaits } from ${JSON.stringify(packagePath('server/cli/short-waits/cache.ts'))}
+  const script = `import { withShortWaits } from ${JSON.stringify(packagePath('server/terraform/short-waits/cache.ts'))}
     const started = performance.now()
     if (!(await withShortWaits(${JSON.stringify(provider)}, console.error))) process.exit(1)
     console.log(JSON.stringify([(performance.now() - started) / 1000, process.resourceUsage().maxRSS / 1024]))`

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { project, start, userEnvironment } from './support.ts'
+import { project, start, userEnvironment } from '../support/command.ts'
 
 // The provisioner outlives the interrupt for a moment, which gives a second one the time to show.
 const slow = `resource "terraform_data" "slow" {

@@ -5,7 +5,7 @@ import * as fc from 'fast-check'
 import t from 'tap'
 import { KnownSecrets } from '../../server/common/known-secrets.ts'
 import { maskText } from '../../server/common/secrets.ts'
-import { azureGroup, fauxzure, project, runScript, serve, userEnvironment } from './support.ts'
+import { azureGroup, fauxzure, project, runScript, serve, userEnvironment } from '../support/command.ts'
 
 const inGroup = 'resource_group_name = azurerm_resource_group.g.name\n location = "westeurope"'
 const network = (space) =>

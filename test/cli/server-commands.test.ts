@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import t from 'tap'
 import { packagePath } from '../../server/package-files.ts'
 import { started } from '../edge/support.ts'
-import { cliPath, fauxzure, project, serve } from './support.ts'
+import { cliPath, fauxzure, project, serve } from '../support/command.ts'
 
 const SUBSCRIPTION = 'aaaaaaaa-0000-0000-0000-000000000001'
 const GROUP = `https://management.azure.com/subscriptions/${SUBSCRIPTION}/resourceGroups/g?api-version=2022-09-01`

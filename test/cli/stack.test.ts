@@ -1,9 +1,9 @@
 import fs from 'node:fs'
 import t from 'tap'
 import { packagePath } from '../../server/package-files.ts'
-import { project, runScript } from './support.ts'
+import { project, runScript } from '../support/command.ts'
 
-const stack = fs.readFileSync(packagePath('test/terraform/stack/main.tf'), 'utf8')
+const stack = fs.readFileSync(packagePath('test/stacks/stack/main.tf'), 'utf8')
 const lifeCycle =
   'terraform init; terraform apply -auto-approve; terraform plan -detailed-exitcode; terraform destroy -auto-approve'
 

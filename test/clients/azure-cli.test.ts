@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { contentsOf, fauxzure, project, userEnvironment } from '../cli/support.ts'
 import { started } from '../edge/support.ts'
+import { contentsOf, fauxzure, project, userEnvironment } from '../support/command.ts'
 import { program } from './support.ts'
 
 const REAL_PROFILE = '{"subscriptions":[{"id":"real-subscription","isDefault":true}]}'

@@ -5,7 +5,15 @@ import { dirname, join } from 'node:path'
 import t from 'tap'
 import which from 'which'
 import { programs, toolchain } from '../../scripts/toolchain/toolchain.ts'
-import { azureGroup, contentsOf, fauxzure, mockServer, project, userEnvironment, writeFiles } from '../cli/support.ts'
+import {
+  azureGroup,
+  contentsOf,
+  fauxzure,
+  mockServer,
+  project,
+  userEnvironment,
+  writeFiles,
+} from '../support/command.ts'
 
 t.test("a Makefile that exports a company's proxy and credentials still reaches the emulator alone", async (t) => {
   const proxy = await mockServer(t)

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import t from 'tap'
 import { packagePath } from '../../server/package-files.ts'
-import { commitAll, project, userEnvironment, writeFiles } from '../cli/support.ts'
+import { commitAll, project, userEnvironment, writeFiles } from '../support/command.ts'
 import { run } from './support.ts'
 
 const MAX_TARBALL_BYTES = 4_000_000
@@ -12,7 +12,7 @@ const root = packagePath('')
 /** A user's project outside the checkout, with the stack case and Fauxzure installed from `source`. */
 async function consumer(t, source) {
   const cwd = project(t, { 'package.json': '{"type":"module"}' })
-  fs.cpSync(packagePath('test/terraform/stack'), join(cwd, 'stack'), { recursive: true })
+  fs.cpSync(packagePath('test/stacks/stack'), join(cwd, 'stack'), { recursive: true })
   const withoutNpm = Object.entries(await userEnvironment(cwd)).filter(
     ([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/i.test(name),
   )

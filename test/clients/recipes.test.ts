@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { load } from 'js-yaml'
 import t from 'tap'
 import { packagePath } from '../../server/package-files.ts'
-import { cliPath, fauxzure, project, userEnvironment } from '../cli/support.ts'
+import { cliPath, fauxzure, project, userEnvironment } from '../support/command.ts'
 import { program, run } from './support.ts'
 
 const page = fs.readFileSync(packagePath('docs/ci.md'), 'utf8')
@@ -23,7 +23,7 @@ t.test('every pipeline recipe is YAML, and gives check only flags that it has', 
 })
 
 t.test('the terraform test recipe passes', async (t) => {
-  const stack = fs.readFileSync(packagePath('test/terraform/stack/main.tf'))
+  const stack = fs.readFileSync(packagePath('test/stacks/stack/main.tf'))
   const cwd = project(t, { 'main.tf': stack, 'tests/network.tftest.hcl': recipe('terraform test', 'hcl') })
   const script = recipe('terraform test', 'sh').replaceAll('npx fauxzure', `"${process.execPath}" "${cliPath}"`)
   t.match(await run('sh', ['-ec', script], { cwd, env: await userEnvironment(cwd) }), '1 passed, 0 failed')

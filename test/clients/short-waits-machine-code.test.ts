@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import t from 'tap'
+import { project } from '../support/command.ts'
 import {
   type Architecture,
   assemble,
@@ -13,8 +14,7 @@ import {
   SECOND,
   SERVICES,
   WAIT_FOR_STATE,
-} from '../cli/short-waits-program.ts'
-import { project } from '../cli/support.ts'
+} from '../terraform/short-waits-program.ts'
 import { program } from './support.ts'
 
 const MILLISECOND = SECOND / 1000n

@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import which from 'which'
-import { withoutTapLoader } from '../cli/support.ts'
+import { withoutTapLoader } from '../support/command.ts'
 
 export function program(name) {
   const path = which.sync(name, { nothrow: true })

@@ -1,7 +1,7 @@
 import { Validator } from '@seriousme/openapi-schema-validator'
 import t from 'tap'
+import { DEFAULT_SUBSCRIPTION_ID } from '../../server/arm/caller.ts'
 import { controlApp } from '../../server/control/app.ts'
-import { DEFAULT_SUBSCRIPTION_ID } from '../../server/services/resources/caller.ts'
 import { fixtureNames, readSnapshot } from '../../server/snapshots/files.ts'
 import { started } from '../edge/support.ts'
 

@@ -8,7 +8,7 @@ import { isAzureHost } from '../../server/edge/hosts.ts'
 import { Outbound } from '../../server/edge/outbound.ts'
 import { MAX_KEPT_CONNECTIONS, openPort } from '../../server/edge/port.ts'
 import { routeByHost } from '../../server/edge/router.ts'
-import { startEmulator } from '../../server/emulator.ts'
+import { startEmulator } from '../../server/emulator/start.ts'
 import { builtInServices } from '../../server/services/index.ts'
 import { connect, dial, secure, send, started, viaProxy } from './support.ts'
 

@@ -3,7 +3,7 @@ import http from 'node:http'
 import net from 'node:net'
 import { text } from 'node:stream/consumers'
 import tls from 'node:tls'
-import { startEmulator } from '../../server/emulator.ts'
+import { startEmulator } from '../../server/emulator/start.ts'
 
 /** An emulator that closes with the test, with the notices that it gave and its CAs. */
 export async function started(t, options = {}) {

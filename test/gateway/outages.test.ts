@@ -1,5 +1,5 @@
 import t from 'tap'
-import { startEmulator } from '../../server/emulator.ts'
+import { startEmulator } from '../../server/emulator/start.ts'
 import { imported, openApi, SERVICE } from '../services/apim/support.ts'
 import {
   FRONT_DOOR,
@@ -12,7 +12,7 @@ import {
   part,
   putGatewayGround,
   routingRule,
-} from '../services/delivery/support.ts'
+} from '../services/network/delivery/support.ts'
 import { location } from '../support/azure.ts'
 import { policy, startApiGateway } from './support.ts'
 

@@ -20,7 +20,7 @@ import {
   putGatewayGround,
   routingRule,
   rule,
-} from '../services/delivery/support.ts'
+} from '../services/network/delivery/support.ts'
 import { idOf } from '../support/azure.ts'
 import { API_HOST, startApiGateway } from './support.ts'
 

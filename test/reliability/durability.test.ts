@@ -7,7 +7,7 @@ import * as fc from 'fast-check'
 import t from 'tap'
 import { Store } from '../../server/arm/store/store.ts'
 import { UserError } from '../../server/common/user-error.ts'
-import { createEngine } from '../../server/create-engine.ts'
+import { createEngine } from '../../server/emulator/create-engine.ts'
 import { GROUP, idOf, location, startAzure } from '../support/azure.ts'
 
 const HEADER = '{"format":"fauxzure-state","version":1}'

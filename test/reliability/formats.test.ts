@@ -7,7 +7,7 @@ import { packagePath } from '../../server/package-files.ts'
 import { readSnapshot } from '../../server/snapshots/files.ts'
 import { SNAPSHOT_VERSION } from '../../server/snapshots/format.ts'
 import { importSnapshot } from '../../server/snapshots/transfer.ts'
-import { callHost } from '../services/neighbours/support.ts'
+import { callHost } from '../services/shared/support.ts'
 import { GROUP, idOf, location, startAzure } from '../support/azure.ts'
 import { storedIds } from './fuzz.ts'
 

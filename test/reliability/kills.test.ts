@@ -7,8 +7,8 @@ import { createInterface } from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
 import * as fc from 'fast-check'
 import t from 'tap'
-import { cliPath, project, serve, start } from '../cli/support.ts'
 import { GROUP, location, SUBSCRIPTION } from '../support/azure.ts'
+import { cliPath, project, serve, start } from '../support/command.ts'
 import { SEED } from './random.ts'
 
 const KILLS = Number(process.env.FAUXZURE_KILLS ?? 6)

@@ -1,16 +1,16 @@
 // Each parser that the project wrote gives a result or its own kind of error, for any damage to a valid text.
+
 import t from 'tap'
+import { builtInScenarios } from '../../scenarios/index.ts'
 import { ArmError } from '../../server/arm/errors.ts'
 import { compileFilter } from '../../server/arm/filter.ts'
 import { parseId } from '../../server/arm/ids.ts'
 import { isValidRow } from '../../server/arm/row-checks.ts'
 import { HEADER_LINE, parseState } from '../../server/arm/store/state-format.ts'
-import { parseScenarios } from '../../server/behaviours/scenario-files.ts'
-import { parseScenarioOption } from '../../server/behaviours/settings.ts'
-import { parseHclJson } from '../../server/cli/hcl/json.ts'
-import { parseHcl } from '../../server/cli/hcl/native.ts'
 import { UserError } from '../../server/common/user-error.ts'
 import { GatewayFailure } from '../../server/gateway/traffic/failures.ts'
+import { parseScenarios } from '../../server/scenario-engine/scenario-files.ts'
+import { parseScenarioOption } from '../../server/scenario-engine/settings.ts'
 import { readData } from '../../server/services/apim/documents/data.ts'
 import { DocumentError } from '../../server/services/apim/documents/model.ts'
 import { readOpenApi } from '../../server/services/apim/documents/openapi.ts'
@@ -21,6 +21,8 @@ import { MarkupError, readXml } from '../../server/services/apim/xml.ts'
 import { parseAddressOrCidr } from '../../server/services/network/cidr.ts'
 import { parseTemplateString } from '../../server/services/resources/templates/expression.ts'
 import { parseLenientJson } from '../../server/services/resources/templates/lenient-json.ts'
+import { parseHclJson } from '../../server/terraform/hcl/json.ts'
+import { parseHcl } from '../../server/terraform/hcl/native.ts'
 import { GROUP, idOf } from '../support/azure.ts'
 import { mutateBody, mutateText } from './mutate.ts'
 import { EFFORT, seeded, TIME_LIMIT_MS } from './random.ts'
@@ -86,7 +88,7 @@ const PARSERS = {
     (text) => parseHclJson(text, 'a.tf.json'),
   ],
   'scenario options': ['slow-operation:seconds=5,match.type=*/a,times=1', parseScenarioOption],
-  'scenario files': [scenario, (text) => parseScenarios(text, 'a.yaml')],
+  'scenario files': [scenario, (text) => parseScenarios(text, 'a.yaml', builtInScenarios)],
   'state files': [
     `${HEADER_LINE}${JSON.stringify([['resources', GROUP.toLowerCase(), { position: 1, resource: { id: GROUP, properties: {} } }]])}\n`,
     (text) => parseState(Buffer.from(text), 'state.jsonl', isValidRow),

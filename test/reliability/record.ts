@@ -1,9 +1,9 @@
-// Records what the provider sends for stacks of test/terraform, as the bodies that the mutation tests start from.
+// Records what the provider sends for stacks of test/stacks, as the bodies that the mutation tests start from.
 //   node --import=tsx test/reliability/record.ts NAME[@PROVIDER_VERSION]...
 import { writeFileSync } from 'node:fs'
 import { Stack } from '../../scripts/lifecycle/stack.ts'
 import { packagePath } from '../../server/package-files.ts'
-import { newCertificate } from '../services/delivery/certificate.ts'
+import { newCertificate } from '../services/network/delivery/certificate.ts'
 
 const KEPT_HEADERS = /^(content-type|if-match|x-ms-(?!date|client|correlation|version).*)$/
 
@@ -29,7 +29,7 @@ function noteWrites(engine) {
 
 for (const argument of process.argv.slice(2)) {
   const [name, provider] = argument.split('@')
-  const stack = await Stack.open(packagePath(`test/terraform/${name}`), { provider, variables: await newCertificate() })
+  const stack = await Stack.open(packagePath(`test/stacks/${name}`), { provider, variables: await newCertificate() })
   try {
     const lines = noteWrites(stack.emulator.engine)
     const { code, stderr } = await stack.tryApply()

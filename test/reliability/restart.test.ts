@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import t from 'tap'
-import { project, runScript, serve } from '../cli/support.ts'
+import { project, runScript, serve } from '../support/command.ts'
 
 const configuration = `
 provider "azurerm" {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import t from 'tap'
-import { check, project } from '../cli/support.ts'
+import { check, project } from '../support/command.ts'
 
 const main = `# Zoë
 provider "azurerm" {

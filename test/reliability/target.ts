@@ -5,8 +5,8 @@ import { join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { isValidRow } from '../../server/arm/row-checks.ts'
 import { Clock } from '../../server/common/clock.ts'
-import { createEngine } from '../../server/create-engine.ts'
-import { RESOURCE_MANAGER_ORIGIN } from '../../server/engine.ts'
+import { createEngine } from '../../server/emulator/create-engine.ts'
+import { RESOURCE_MANAGER_ORIGIN } from '../../server/engine/engine.ts'
 import { packagePath } from '../../server/package-files.ts'
 
 import { GROUP, location } from '../support/azure.ts'
@@ -40,7 +40,9 @@ class Target {
   async start({ hasTraffic = false, ...given }) {
     const clock = new HastyClock(() => Date.UTC(2027, 0, 1))
     const options = { clock, onFault: (error) => this.note(error), onNotice() {}, ...given }
-    this.emulator = hasTraffic ? await (await import('../../server/emulator.ts')).startEmulator(options) : undefined
+    this.emulator = hasTraffic
+      ? await (await import('../../server/emulator/start.ts')).startEmulator(options)
+      : undefined
     this.engine = this.emulator?.engine ?? createEngine(options)
     this.core = this.engine.cloud.core
     this.core.store.onCommit((edits) => this.edits?.push(...edits))

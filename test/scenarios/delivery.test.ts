@@ -11,7 +11,7 @@ import {
   pathMap,
   putGatewayGround,
   rule,
-} from '../services/delivery/support.ts'
+} from '../services/network/delivery/support.ts'
 import { startAzure } from '../support/azure.ts'
 
 const names = (items) => items.map(({ name }) => name)

@@ -1,6 +1,6 @@
 // A file of its own for the long form, in which the provider waits five minutes before and after each change.
 import t from 'tap'
-import { newCertificate } from '../services/delivery/certificate.ts'
+import { newCertificate } from '../services/network/delivery/certificate.ts'
 import { lifeCycle } from '../support/terraform.ts'
 
 t.test('a custom domain', async (t) => {

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { newCertificate } from '../services/delivery/certificate.ts'
+import { newCertificate } from '../services/network/delivery/certificate.ts'
 import { lifeCycle } from '../support/terraform.ts'
 
 // Azure never returns these, and an import cannot know in which format a fragment was written.

@@ -2,9 +2,9 @@
 import fs from 'node:fs'
 import t from 'tap'
 import { packagePath } from '../../server/package-files.ts'
-import { check, project } from '../cli/support.ts'
+import { check, project } from '../support/command.ts'
 
-const sourceOf = (name) => fs.readFileSync(packagePath(`test/terraform/${name}/main.tf`), 'utf8')
+const sourceOf = (name) => fs.readFileSync(packagePath(`test/stacks/${name}/main.tf`), 'utf8')
 const toolsFor = (source) => ({ azurerm: source.match(/version += "=? ?([\d.]+)"/)[1] })
 const checkCase = (t, name, args = []) =>
   check(project(t, { 'main.tf': sourceOf(name) }), args, toolsFor(sourceOf(name)))

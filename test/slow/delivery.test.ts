@@ -1,5 +1,5 @@
 import t from 'tap'
-import { newCertificate } from '../services/delivery/certificate.ts'
+import { newCertificate } from '../services/network/delivery/certificate.ts'
 import { lifeCycle, terraform } from '../support/terraform.ts'
 
 t.jobs = 3

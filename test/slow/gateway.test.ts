@@ -3,11 +3,11 @@ import fs from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import t from 'tap'
 import { packagePath } from '../../server/package-files.ts'
-import { check, project } from '../cli/support.ts'
 import { dial, send } from '../edge/support.ts'
+import { check, project } from '../support/command.ts'
 import { terraform } from '../support/terraform.ts'
 
-const sourceOf = (name) => fs.readFileSync(packagePath(`test/terraform/${name}/main.tf`), 'utf8')
+const sourceOf = (name) => fs.readFileSync(packagePath(`test/stacks/${name}/main.tf`), 'utf8')
 const [REAL, WRONG] = ['https://crates.orchard.example', 'http://build-box.invalid:9000']
 const COUNT = 'https://apim-orchard.azure-api.net/crates/count'
 const importCase = sourceOf('apim-import-outage')

@@ -1,9 +1,9 @@
 // Requests past each limit of docs/limits.md, against a server whose memory is capped.
 import t from 'tap'
-import { MAX_MEMORIES } from '../../server/behaviours/scenarios.ts'
-import { project, serve } from '../cli/support.ts'
+import { MAX_MEMORIES } from '../../server/scenario-engine/scenarios.ts'
 import { SERVICE, service } from '../services/apim/support.ts'
 import { GROUP, idOf, location, startAzure } from '../support/azure.ts'
+import { project, serve } from '../support/command.ts'
 
 const MB = 2 ** 20
 /** Far above what a refusal takes, and far below a hang. */

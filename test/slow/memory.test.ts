@@ -7,8 +7,8 @@ import { promisify } from 'node:util'
 import t from 'tap'
 import { HEADER_LINE } from '../../server/arm/store/state-format.ts'
 import { packagePath } from '../../server/package-files.ts'
-import { fauxzure, project, serve } from '../cli/support.ts'
 import { GROUP, location, startAzure } from '../support/azure.ts'
+import { fauxzure, project, serve } from '../support/command.ts'
 
 const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=200' }
 const NO_ROOM = /needs more memory than is left in Node's heap of \d+ MB.*--max-old-space-size/

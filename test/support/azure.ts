@@ -1,7 +1,7 @@
 // A fresh engine for wire-level tests, with no socket.
 
 import { Clock } from '../../server/common/clock.ts'
-import { createEngine } from '../../server/create-engine.ts'
+import { createEngine } from '../../server/emulator/create-engine.ts'
 
 export const SUBSCRIPTION = '/subscriptions/11111111-2222-4333-8444-555555555555'
 export const GROUP = `${SUBSCRIPTION}/resourceGroups/rg`

@@ -1,4 +1,4 @@
-// Real Terraform and the real provider against an in-process emulator. Configurations live in test/terraform/NAME.
+// Real Terraform and the real provider against an in-process emulator. Configurations live in test/stacks/NAME.
 //
 //   t.test('virtual networks', (t) => lifeCycle(t, 'network-core', { import: { ignore: ['shared_key'] } }))
 //
@@ -10,7 +10,7 @@
 //   })
 //
 // Each Terraform command costs about the same whatever the size of the configuration, so prefer few, large stacks.
-// `npm run lifecycle -- test/terraform/NAME` does the same from the command line.
+// `npm run lifecycle -- test/stacks/NAME` does the same from the command line.
 import type { Test } from 'tap'
 import { runLifeCycle, type Steps } from '../../scripts/lifecycle/life-cycle.ts'
 import { Stack, type StackOptions, StepFailure } from '../../scripts/lifecycle/stack.ts'
@@ -18,12 +18,12 @@ import { packagePath } from '../../server/package-files.ts'
 import { reportApplied } from './applied.ts'
 import './time-limit.ts'
 
-/** The name of a folder in test/terraform, or files by name: `{ 'main.tf': '...' }`. */
+/** The name of a folder in test/stacks, or files by name: `{ 'main.tf': '...' }`. */
 type Source = string | Record<string, string>
 
 /** An initialised copy of a configuration, closed when the test ends. See `Stack` for what it can do. */
 export async function terraform(t: Test, source: Source, options: StackOptions = {}): Promise<Stack> {
-  const stack = await Stack.open(typeof source === 'string' ? packagePath(`test/terraform/${source}`) : source, options)
+  const stack = await Stack.open(typeof source === 'string' ? packagePath(`test/stacks/${source}`) : source, options)
   t.teardown(stack.close)
   reportApplied(t, stack.appliedTypes)
   return stack

@@ -4,8 +4,8 @@ import { defineRules } from '../../server/arm/rules/rule.ts'
 import { defineType } from '../../server/arm/service.ts'
 import { ok } from '../../server/common/http.ts'
 import { networkConventions } from '../../server/services/network/conventions.ts'
-import { backReferences, refuseWhileReferenced } from '../../server/services/relations.ts'
 import { resourceServices } from '../../server/services/resources/index.ts'
+import { backReferences, refuseWhileReferenced } from '../../server/services/shared/relations.ts'
 import { idOf, startAzure } from './azure.ts'
 
 const rules = defineRules({ basis: 'synthetic' }, [], {

@@ -4,23 +4,23 @@ import { dirname, extname } from 'node:path'
 import { builtInScenarios } from '../../../scenarios/index.ts'
 import { Rules, rulesOf } from '../../arm/rules/rules.ts'
 import { Store } from '../../arm/store/store.ts'
-import { withScenarioFiles } from '../../behaviours/scenario-files.ts'
-import { scenariosAtStartUp } from '../../behaviours/start-up.ts'
+import { Check } from '../../check/check.ts'
+import type { CheckFlags } from '../../check/flags.ts'
+import { junitReport } from '../../check/formats/junit.ts'
+import { markdownReport } from '../../check/formats/markdown.ts'
+import { terminalReport } from '../../check/formats/terminal.ts'
+import { Progress } from '../../check/progress.ts'
+import { type Report, verdictOf } from '../../check/report.ts'
+import { Secrets } from '../../check/secrets.ts'
+import { secondsSince } from '../../check/words.ts'
 import { UserError } from '../../common/user-error.ts'
+import { withScenarioFiles } from '../../scenario-engine/scenario-files.ts'
+import { scenariosAtStartUp } from '../../scenario-engine/start-up.ts'
 import { builtInServices } from '../../services/index.ts'
-import { Check } from '../check/check.ts'
-import type { CheckFlags } from '../check/flags.ts'
-import { junitReport } from '../check/formats/junit.ts'
-import { markdownReport } from '../check/formats/markdown.ts'
-import { terminalReport } from '../check/formats/terminal.ts'
-import { Progress } from '../check/progress.ts'
-import { type Report, verdictOf } from '../check/report.ts'
-import { Secrets } from '../check/secrets.ts'
-import { secondsSince } from '../check/words.ts'
-import { isFolder } from '../files.ts'
-import { exitCodeFor } from '../foreground.ts'
-import { describeFailure, notify } from '../messages.ts'
-import { temporaryFolder } from '../temporary-folder.ts'
+import { isFolder } from '../../system/files.ts'
+import { exitCodeFor } from '../../system/foreground.ts'
+import { describeFailure, notify } from '../../system/messages.ts'
+import { temporaryFolder } from '../../system/temporary-folder.ts'
 
 const formats = {
   terminal: terminalReport,
@@ -40,7 +40,7 @@ function formatOfFile(path: string): Format {
 
 /** Throws for a wrong scenario or rule, which should not have to wait for the set-up to be told. */
 async function checkBehaviours({ scenario, noScenario, noRule }: CheckFlags): Promise<void> {
-  const options = { ...(await withScenarioFiles(scenario)), disabledScenarios: noScenario }
+  const options = { ...(await withScenarioFiles(builtInScenarios, scenario)), disabledScenarios: noScenario }
   scenariosAtStartUp(builtInScenarios, options, new Store())
   new Rules(rulesOf(builtInServices), noRule)
 }

@@ -1,10 +1,10 @@
 import { quote } from 'shlex'
 import { UserError } from '../../common/user-error.ts'
-import { runningServerEnvironment } from '../../edge/client-environment.ts'
+import { runningServerEnvironment } from '../../control/running-environment.ts'
 import type { EnvironmentChanges } from '../../edge/environment-changes.ts'
-import { guardedEnvironment, serverUrl, stateDirOf } from '../child-environment.ts'
-import type { GuardFlags } from '../options.ts'
-import { blockingVariables, envFailedFlag } from '../wrapper/settings.ts'
+import type { GuardFlags } from '../../wrapper/child-environment.ts'
+import { guardedEnvironment, serverUrl, stateDirOf } from '../../wrapper/child-environment.ts'
+import { blockingVariables, envFailedFlag } from '../../wrapper/settings.ts'
 
 interface Format {
   set(name: string, value: string): string

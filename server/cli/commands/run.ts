@@ -1,22 +1,23 @@
 import { UserError } from '../../common/user-error.ts'
 import { clientEnvironment } from '../../edge/client-environment.ts'
 import { applyChanges } from '../../edge/environment-changes.ts'
-import type { Engine } from '../../engine.ts'
-import { guardedEnvironment, stateDirOf } from '../child-environment.ts'
-import { emulatorOptions } from '../emulator-options.ts'
-import { runInForeground } from '../foreground.ts'
-import type { EmulatorFlags, GuardFlags } from '../options.ts'
+import type { EmulatorFlags } from '../../emulator/flags.ts'
+import { emulatorOptions } from '../../emulator/flags.ts'
+import type { Engine } from '../../engine/engine.ts'
+import { runInForeground } from '../../system/foreground.ts'
+import type { GuardFlags } from '../../wrapper/child-environment.ts'
+import { guardedEnvironment, stateDirOf } from '../../wrapper/child-environment.ts'
+import { isInstalled, notInstalled, programNames } from '../../wrapper/programs.ts'
 import type { Session } from '../running-server.ts'
-import { isInstalled, notInstalled, programNames } from '../wrapper/programs.ts'
 
 type Flags = EmulatorFlags & GuardFlags & { state?: string }
 
 async function giveFiles({ given }: Flags, stateDir: string, engine?: Engine): Promise<string | undefined> {
-  return given.length > 0 ? (await import('../given/create.ts')).giveFiles(given, () => stateDir, engine) : undefined
+  return given.length > 0 ? (await import('../../given/create.ts')).giveFiles(given, () => stateDir, engine) : undefined
 }
 
 async function ownEmulator(flags: Flags, stateDir: string): Promise<Session> {
-  const { startEmulator } = await import('../../emulator.ts')
+  const { startEmulator } = await import('../../emulator/start.ts')
   const emulator = await startEmulator({ ...emulatorOptions(flags), port: 0, stateDir })
   try {
     const subscriptionId = await giveFiles(flags, stateDir, emulator.engine)

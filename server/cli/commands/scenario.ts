@@ -1,10 +1,10 @@
-import type { ScenarioStatus } from '../../behaviours/scenarios.ts'
 import { unknownName } from '../../common/user-error.ts'
 import { controlClient, ownSubscriptionQuery } from '../../control/client.ts'
-import { serverUrl } from '../child-environment.ts'
-import { printable } from '../messages.ts'
+import type { ScenarioStatus } from '../../scenario-engine/scenarios.ts'
+import { printable } from '../../system/messages.ts'
+import { table } from '../../system/table.ts'
+import { serverUrl } from '../../wrapper/child-environment.ts'
 import { switchScenario, turnScenariosOn } from '../running-server.ts'
-import { table } from '../table.ts'
 
 interface Flags {
   url?: string
@@ -17,7 +17,7 @@ async function catalogue({ url }: Flags): Promise<ScenarioStatus[]> {
     return await controlClient(serverUrl(url)).json('GET', `/scenarios${ownSubscriptionQuery()}`)
   } catch (error) {
     if (url || process.env.FAUXZURE_URL) throw error
-    return (await import('../../create-engine.ts')).createEngine().scenarios.list()
+    return (await import('../../emulator/create-engine.ts')).createEngine().scenarios.list()
   }
 }
 

@@ -1,10 +1,10 @@
 import { DEFAULT_ACCOUNT } from '../../edge/identity.ts'
-import { startEmulator } from '../../emulator.ts'
-import { stateDirOf } from '../child-environment.ts'
-import { emulatorOptions } from '../emulator-options.ts'
-import { giveFiles } from '../given/create.ts'
-import { exitOnFailure, notify } from '../messages.ts'
-import type { EmulatorFlags } from '../options.ts'
+import type { EmulatorFlags } from '../../emulator/flags.ts'
+import { emulatorOptions } from '../../emulator/flags.ts'
+import { startEmulator } from '../../emulator/start.ts'
+import { giveFiles } from '../../given/create.ts'
+import { exitOnFailure, notify } from '../../system/messages.ts'
+import { stateDirOf } from '../../wrapper/child-environment.ts'
 
 interface Flags extends EmulatorFlags {
   port: number

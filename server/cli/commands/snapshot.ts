@@ -1,14 +1,14 @@
 import { existsSync, lstatSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { STATE_FILE } from '../../arm/store/state-folder.ts'
+import { count } from '../../check/words.ts'
 import { UserError } from '../../common/user-error.ts'
 import { controlClient, ownSubscriptionQuery } from '../../control/client.ts'
 import { fixtureNames, readSnapshot } from '../../snapshots/files.ts'
 import type { Snapshot } from '../../snapshots/format.ts'
-import { count } from '../check/words.ts'
-import { serverUrl } from '../child-environment.ts'
-import { writeText } from '../files.ts'
-import { table } from '../table.ts'
+import { writeText } from '../../system/files.ts'
+import { table } from '../../system/table.ts'
+import { serverUrl } from '../../wrapper/child-environment.ts'
 
 interface Flags {
   url?: string
@@ -18,7 +18,7 @@ interface Flags {
 /** Calls the running server or, with `--state`, an emulator started on that folder for this one call. */
 async function callSnapshotRoute({ url, state }: Flags, method: string, body?: string): Promise<string> {
   const own =
-    state === undefined ? undefined : await (await import('../../emulator.ts')).startEmulator({ stateDir: state })
+    state === undefined ? undefined : await (await import('../../emulator/start.ts')).startEmulator({ stateDir: state })
   try {
     return await controlClient(own?.url ?? serverUrl(url)).text(method, `/snapshot${ownSubscriptionQuery()}`, body)
   } finally {

@@ -5,7 +5,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { UserError } from '../../common/user-error.ts'
 import { localCaFile } from '../../edge/certificates.ts'
-import { notify } from '../messages.ts'
+import { notify } from '../../system/messages.ts'
 
 /** The command that changes the user's own trust store, never the machine's. None where there is no such store. */
 export function trustCommand(platform: NodeJS.Platform, caFile: string, remove: boolean): string[] | undefined {

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
-import type { Engine } from '../../engine.ts'
-import type { ResourceFilter } from '../../library/types.ts'
+import type { Engine } from '../../engine/engine.ts'
 import type { LogQuery } from '../../logs/query.ts'
+import type { ResourceFilter } from '../resource-filter.ts'
 import { listResources, summariseResources } from '../resources.ts'
 import { described, fields, flag, integer, json, listOf, number, oneOf, record, SCOPE, text } from '../schemas.ts'
 

@@ -1,13 +1,13 @@
 import type { FastifyInstance } from 'fastify'
 import { builtInScenarios } from '../../../scenarios/index.ts'
 import { same } from '../../arm/ids.ts'
-import type { Scenario } from '../../behaviours/scenario.ts'
-import { parseScenarios } from '../../behaviours/scenario-files.ts'
-import { scenarioSchema, settingSchemas } from '../../behaviours/scenario-schema.ts'
-import { decodeScenarios } from '../../behaviours/scenario-text.ts'
 import { isObject } from '../../common/json.ts'
 import { UserError, unknownName } from '../../common/user-error.ts'
-import type { Engine } from '../../engine.ts'
+import type { Engine } from '../../engine/engine.ts'
+import type { Scenario } from '../../scenario-engine/scenario.ts'
+import { parseScenarios } from '../../scenario-engine/scenario-files.ts'
+import { scenarioSchema, settingSchemas } from '../../scenario-engine/scenario-schema.ts'
+import { decodeScenarios } from '../../scenario-engine/scenario-text.ts'
 import { withStatus } from '../errors.ts'
 import { described, fields, flag, integer, json, listOf, oneOf, record, SCOPE, type Scope, text } from '../schemas.ts'
 
@@ -53,7 +53,7 @@ function limitedTo(subscription: string | undefined, settings: unknown): unknown
 async function scenariosIn(body: Buffer, file: string | undefined): Promise<Scenario[]> {
   const text = decodeScenarios(body, file ?? 'body')
   try {
-    return await parseScenarios(text, file ?? 'body')
+    return await parseScenarios(text, file ?? 'body', builtInScenarios)
   } catch (error) {
     if (!(error instanceof UserError) || file || /^\s*[[{]|\n/.test(text)) throw error
     throw new UserError(`${error.message} Send a file with curl --data-binary @FILE, since -d drops its line ends.`)

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify'
-import type { Engine } from '../../engine.ts'
+import type { Engine } from '../../engine/engine.ts'
 import { SNAPSHOT_FORMAT, SNAPSHOT_VERSION } from '../../snapshots/format.ts'
 import { exportSnapshot, importSnapshot } from '../../snapshots/transfer.ts'
 import { described, fields, integer, json, listOf, number, oneOf, record, SCOPE, type Scope, text } from '../schemas.ts'

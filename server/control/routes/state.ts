@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify'
-import { checkKeys } from '../../behaviours/settings.ts'
 import { UserError } from '../../common/user-error.ts'
-import type { Engine } from '../../engine.ts'
+import type { Engine } from '../../engine/engine.ts'
+import { checkKeys } from '../../scenario-engine/settings.ts'
 import { advanceClock, readClock } from '../clock.ts'
 import { described, fields, number, record, SCOPE, type Scope, text } from '../schemas.ts'
 

@@ -1,7 +1,7 @@
 // Cookie-based affinity, which keeps a caller with one host of a pool.
 import { same } from '../../arm/ids.ts'
 import { digest } from '../../common/digest.ts'
-import type { Part } from '../../services/network/delivery/gateway/model.ts'
+import type { Part } from '../../services/network/delivery/application-gateway/model.ts'
 import { type Call, cookieOf, headerValues, type Reply, setHeader } from '../traffic/messages.ts'
 
 export const affinityMark = (host: string): string => digest('affinity', host).toString('hex', 0, 16)

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http'
 import type { Cloud } from '../../arm/cloud.ts'
-import type { Part } from '../../services/network/delivery/gateway/model.ts'
+import type { Part } from '../../services/network/delivery/application-gateway/model.ts'
 import {
   type Action,
   type Pool,

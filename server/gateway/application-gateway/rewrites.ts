@@ -1,5 +1,5 @@
 // Rewrite rule sets: conditions on variables, and actions on headers and the URL.
-import type { Part } from '../../services/network/delivery/gateway/model.ts'
+import type { Part } from '../../services/network/delivery/application-gateway/model.ts'
 import { unsupported } from '../traffic/failures.ts'
 import type { Journey } from '../traffic/journey.ts'
 import {

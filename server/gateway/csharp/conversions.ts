@@ -1,8 +1,7 @@
 // Casts, and the conversions that a declaration makes by itself.
 import { unsupported } from '../traffic/failures.ts'
 import type { TypeName } from './syntax.ts'
-import { tokenValue } from './types/json.ts'
-import { primitiveOf, tokenFrom, tokenIn } from './types/json-tokens.ts'
+import { primitiveOf, tokenIn } from './types/json-tokens.ts'
 import { convertTo } from './types/numbers.ts'
 import { CHAR, DOUBLE, numberIn } from './types/scalars.ts'
 import { Instance, nullReference, Thrown, typeNameOf, type Value } from './values.ts'
@@ -42,7 +41,8 @@ function castNumber(value: number | bigint, type: TypeName): Value | undefined {
   return type === 'Int32' ? Number(BigInt.asIntN(32, whole)) : undefined
 }
 
-export function cast(value: Value, type: TypeName): Value {
+/** A cast of any value but one that is to become a JSON token. */
+export function convert(value: Value, type: TypeName): Value {
   if (type === 'var' || type === 'dynamic') return value
   if (value === null && VALUE_TYPE.test(type)) throw nullReference()
   if (value === null || isOfType(value, type)) return value
@@ -53,7 +53,6 @@ export function cast(value: Value, type: TypeName): Value {
     if (primitive === undefined || (primitive === null && VALUE_TYPE.test(type))) throw invalidCast(value, type)
     return primitive === null ? null : convertTo(primitive, wanted)
   }
-  if (!token && (wanted === 'JToken' || wanted === 'JValue')) return tokenValue(tokenFrom(value))
   const number = numberIn(value)
   const converted = number === undefined ? undefined : castNumber(number, wanted)
   if (converted === undefined) throw invalidCast(value, type)

@@ -3,7 +3,7 @@
 import { limitExceeded, unsupported } from '../traffic/failures.ts'
 import type { Surroundings } from './arguments.ts'
 import { type Budget, budget, withBudget } from './budget.ts'
-import { cast } from './conversions.ts'
+import { cast } from './cast.ts'
 import { Evaluator, Scope } from './evaluator.ts'
 import { EXCEPTION } from './members.ts'
 import { truthOf } from './operators.ts'

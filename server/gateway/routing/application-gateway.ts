@@ -8,7 +8,7 @@ import {
   type Part,
   type PartProperties,
   partsOf,
-} from '../../services/network/delivery/gateway/model.ts'
+} from '../../services/network/delivery/application-gateway/model.ts'
 import type { PublicIpProperties } from '../../services/network/public-addresses.ts'
 import { matchesHost, type Scheme } from './routes.ts'
 

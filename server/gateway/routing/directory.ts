@@ -7,7 +7,11 @@ import type { Resource } from '../../arm/service.ts'
 import { valueAt } from '../../common/json.ts'
 import { isAzureHost } from '../../edge/hosts.ts'
 import { parseAddress } from '../../services/network/cidr.ts'
-import { hostNamesOf, type PartProperties, WILDCARD_HOST_KEY } from '../../services/network/delivery/gateway/model.ts'
+import {
+  hostNamesOf,
+  type PartProperties,
+  WILDCARD_HOST_KEY,
+} from '../../services/network/delivery/application-gateway/model.ts'
 import { findRecordSet } from '../../services/network/dns/find-record-set.ts'
 import { holdersOf } from '../../services/network/private-addresses.ts'
 import { PUBLIC_IP } from '../../services/network/public-addresses.ts'

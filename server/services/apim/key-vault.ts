@@ -1,7 +1,7 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
 import { valueAt } from '../../common/json.ts'
-import { readVaultSecret, type VaultSecret } from '../neighbours/key-vault/look-up.ts'
+import { readVaultSecret, type VaultSecret } from '../key-vault/look-up.ts'
 import { serviceIdOf } from './scope.ts'
 import { refuseField, VALIDATION } from './validation.ts'
 

@@ -7,7 +7,7 @@ import { defineRules, type RuleConventions } from '../../arm/rules/rule.ts'
 import { extendType, type RegisteredBehaviour, type Removal, type Write } from '../../arm/service.ts'
 import { fieldOf, isObject, valueAt } from '../../common/json.ts'
 import { FRONT_DOOR_CONVENTIONS } from '../network/delivery/front-door/conventions.ts'
-import { refuseWhileReferenced } from '../relations.ts'
+import { refuseWhileReferenced } from '../shared/relations.ts'
 
 export const PROFILE = 'Microsoft.Cdn/profiles'
 

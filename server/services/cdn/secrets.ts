@@ -2,7 +2,7 @@ import { parseId } from '../../arm/ids.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
 import { defineType, type Service, type Write } from '../../arm/service.ts'
 import { isObject, textAt } from '../../common/json.ts'
-import { readVaultSecret } from '../neighbours/key-vault/look-up.ts'
+import { readVaultSecret } from '../key-vault/look-up.ts'
 import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
 
 const SECRET = `${PROFILE}/secrets`

@@ -1,7 +1,7 @@
 // How the parts of a Network resource name one another.
 
 import { idOf } from '../../arm/ids.ts'
-import type { SubResource } from '../relations.ts'
+import type { SubResource } from '../shared/relations.ts'
 
 /** A reference as a request may give it. */
 export type Link = Partial<SubResource>

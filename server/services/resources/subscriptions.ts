@@ -1,9 +1,9 @@
+import { DEFAULT_SUBSCRIPTION_ID, tenantOf } from '../../arm/caller.ts'
 import { idOf, RESOURCE_GROUP, same } from '../../arm/ids.ts'
 import { type Region, regions } from '../../arm/regions.ts'
 import type { ArmRequest } from '../../arm/request.ts'
 import type { RouteCall, Service } from '../../arm/service.ts'
 import { type Answer, ok } from '../../common/http.ts'
-import { DEFAULT_SUBSCRIPTION_ID, tenantOf } from './caller.ts'
 import { subscriptionTags } from './tags.ts'
 
 function describeSubscription(request: ArmRequest, subscriptionId: string | undefined): object {

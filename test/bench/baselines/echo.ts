@@ -1,10 +1,10 @@
 // The least that a provider accepts as Azure: Fauxzure's own port and sign-in, in front of a map that gives back what was put.
 
 import { answer, ok } from '../../../server/common/http.ts'
-import { createEngine } from '../../../server/create-engine.ts'
 import { controlPlaneApp, listenerFor } from '../../../server/edge/azure-apps.ts'
 import { loadCertificates } from '../../../server/edge/certificates.ts'
 import { openPort } from '../../../server/edge/port.ts'
+import { createEngine } from '../../../server/emulator/create-engine.ts'
 import { SUBSCRIPTION } from '../../support/azure.ts'
 
 export async function startEcho() {

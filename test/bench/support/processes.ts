@@ -4,9 +4,9 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { build } from 'esbuild'
-import { cacheFolder } from '../../../server/cli/cache-folder.ts'
 import { keyPath } from '../../../server/edge/certificates.ts'
 import { packagePath } from '../../../server/package-files.ts'
+import { cacheFolder } from '../../../server/system/cache-folder.ts'
 
 export const CLI = packagePath('dist/cli.cjs')
 const PROBE = `--require=${packagePath('test/bench/support/probe.cjs')}`

@@ -4,7 +4,7 @@ import { subscriptionByKey } from '../../../server/services/apim/access/subscrip
 import { namedValueOf } from '../../../server/services/apim/named-values.ts'
 import { policyOf } from '../../../server/services/apim/policies/policies.ts'
 import { GROUP, location, SUBSCRIPTION } from '../../support/azure.ts'
-import { newCertificate } from '../delivery/certificate.ts'
+import { newCertificate } from '../network/delivery/certificate.ts'
 import { api, inbound, SERVICE, service, serviceId, startService } from './support.ts'
 
 const DELETED = `${SUBSCRIPTION}/providers/Microsoft.ApiManagement/locations/${location}/deletedservices/harbour`

@@ -3,7 +3,7 @@ import { dump } from 'js-yaml'
 import t from 'tap'
 import { imported, inbound, openApi, SERVICE, startService } from './support.ts'
 
-const WSDL = readFileSync(new URL('../../terraform/apim/tides.wsdl', import.meta.url), 'utf8')
+const WSDL = readFileSync(new URL('../../stacks/apim/tides.wsdl', import.meta.url), 'utf8')
 const WADL = `<application xmlns="http://wadl.dev.java.net/2009/02"><doc title="Berths">Für Schiffe</doc>
 <resources base="https://berths.example/"><resource path="berths"><resource path="{id: [0-9]+}">
 <method name="GET" id="getBerth"><request><param name="day" style="query" required="true" /></request></method>

@@ -1,6 +1,6 @@
 import t from 'tap'
 import { GROUP, idOf, location, SUBSCRIPTION } from '../../support/azure.ts'
-import { newCertificate } from '../delivery/certificate.ts'
+import { newCertificate } from '../network/delivery/certificate.ts'
 import { api, imported, inbound, openApi, SERVICE, service, serviceId, startService } from './support.ts'
 
 const { pfx, certificate } = await newCertificate()

@@ -1,8 +1,8 @@
 import t from 'tap'
-import { defineScenario } from '../../../server/behaviours/scenario.ts'
+import { defineScenario } from '../../../server/scenario-engine/scenario.ts'
 import { GROUP, idOf, location, SUBSCRIPTION, startAzure } from '../../support/azure.ts'
 import { NETWORK, startToyAzure, TABLE } from '../../support/toy-service.ts'
-import { callHost } from '../neighbours/support.ts'
+import { callHost } from '../shared/support.ts'
 import { DEPLOYMENT, deploy, nested, outputOf, refusal, request, resource } from './support.ts'
 
 t.test('parameters, loops, conditions, dependencies and references work together', async (t) => {

@@ -20,7 +20,7 @@ export const environmentBody = (subnet = 'isolated') => ({
 })
 export const IN_ENVIRONMENT = { hostingEnvironmentProfile: { id: web('hostingEnvironments/ase') } }
 
-const base64 = (path) => readFileSync(packagePath(`test/terraform/${path}`), 'base64')
+const base64 = (path) => readFileSync(packagePath(`test/stacks/${path}`), 'base64')
 /** Both are for *.shop.example. */
 export const PFX = { pfxBlob: base64('web-apps/wildcard.pfx'), password: 'throwaway' }
 export const PUBLIC_CERTIFICATE = base64('web-waits/public.cer')

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useEffect, useId, useState } from 'preact/hooks'
-import type { Parameter, ParameterValue } from '../../../behaviours/scenario.ts'
-import type { ScenarioStatus } from '../../../behaviours/scenarios.ts'
+import type { Parameter, ParameterValue } from '../../../scenario-engine/scenario.ts'
+import type { ScenarioStatus } from '../../../scenario-engine/scenarios.ts'
 import { Fact } from '../parts.tsx'
 
 const PARAMETER_PREFIX = 'params.'

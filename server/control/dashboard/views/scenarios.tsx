@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
-import type { ScenarioStatus } from '../../../behaviours/scenarios.ts'
+import type { ScenarioStatus } from '../../../scenario-engine/scenarios.ts'
 import { call, route, useLive } from '../api.ts'
 import { counted, searchFor } from '../names.ts'
 import { linkTo } from '../navigation.ts'

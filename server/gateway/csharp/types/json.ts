@@ -2,7 +2,7 @@
 import { unsupported } from '../../traffic/failures.ts'
 import type { Arguments } from '../arguments.ts'
 import { budget } from '../budget.ts'
-import { cast, defaultOf } from '../conversions.ts'
+import { convert, defaultOf } from '../conversions.ts'
 import { enumeration, keyOf, type Members, NAMED, Thrown, Type, textOf, typeNameOf, type Value } from '../values.ts'
 import { DICTIONARY, Dictionary, indexIn } from './collections.ts'
 import { readJson, writeJson } from './json-text.ts'
@@ -55,7 +55,7 @@ function toObject(token: JToken | undefined, { typeArgument: type = 'Object' }: 
   const plain = (child: JToken): Value => (child.kind === 'JValue' ? child.content : tokenValue(child))
   budget().spend(token.children.length)
   if (token.kind === 'JArray' && /\[\]$|List$/.test(type)) return token.children.map(plain)
-  if (token.kind !== 'JObject' || !type.endsWith('Dictionary')) return cast(tokenValue(token), type)
+  if (token.kind !== 'JObject' || !type.endsWith('Dictionary')) return convert(tokenValue(token), type)
   const dictionary = new Dictionary()
   for (const { content, children } of token.children) dictionary.set(content, plain(children[0] as JToken))
   return DICTIONARY.of(dictionary)
@@ -147,7 +147,7 @@ export function parseJson(text: string, type: string): Value {
 function reading(type: string): Members<null> {
   return {
     'Parse(1)': (_, args) => parseJson(args.text(0), type),
-    'FromObject(1)': (_, args) => cast(tokenValue(tokenFrom(args.any(0)).clone()), type),
+    'FromObject(1)': (_, args) => convert(tokenValue(tokenFrom(args.any(0)).clone()), type),
   }
 }
 

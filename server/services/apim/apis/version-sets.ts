@@ -1,6 +1,6 @@
 import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Removal, Service, Write } from '../../../arm/service.ts'
-import { refuseWhileReferenced } from '../../relations.ts'
+import { refuseWhileReferenced } from '../../shared/relations.ts'
 import { defineEntity } from '../entity.ts'
 import { relativeId } from '../scope.ts'
 import { refuseField, VALIDATION, validationRules } from '../validation.ts'

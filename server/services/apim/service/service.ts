@@ -7,7 +7,7 @@ import { defineType, type RouteCall, type Service, type Write } from '../../../a
 import { type Answer, ok } from '../../../common/http.ts'
 import { fillDefaults, isObject, valueAt } from '../../../common/json.ts'
 import { hostKey } from '../../network/public-addresses.ts'
-import { stampSystemData } from '../../system-data.ts'
+import { stampSystemData } from '../../shared/system-data.ts'
 import { planBackgroundDelete } from '../conventions.ts'
 import { defineEntity } from '../entity.ts'
 import { SERVICE } from '../scope.ts'

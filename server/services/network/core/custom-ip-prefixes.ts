@@ -2,7 +2,7 @@
 
 import type { Cloud } from '../../../arm/cloud.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { backReferences } from '../../relations.ts'
+import { backReferences } from '../../shared/relations.ts'
 import { generalRules } from '../general-rules.ts'
 import { PUBLIC_IP_PREFIX } from '../public-addresses.ts'
 

@@ -1,7 +1,7 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { backReferences } from '../../relations.ts'
+import { backReferences } from '../../shared/relations.ts'
 import { findOverlap, formatCidr, parseAddress } from '../cidr.ts'
 import { generalRules } from '../general-rules.ts'
 import { NETWORK } from '../rules.ts'

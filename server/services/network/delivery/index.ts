@@ -1,8 +1,8 @@
 import type { Service } from '../../../arm/service.ts'
+import { applicationGateways } from './application-gateway/gateways.ts'
 import { networkExperiments } from './front-door/experiments.ts'
 import { frontDoorFirewallPolicies } from './front-door/firewall-policies.ts'
 import { classicFrontDoors } from './front-door/front-doors.ts'
-import { applicationGateways } from './gateway/gateways.ts'
 import { trafficManager } from './traffic-manager/profiles.ts'
 import { wafPolicies } from './waf-policies.ts'
 

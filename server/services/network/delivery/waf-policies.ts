@@ -8,10 +8,10 @@ import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import { fillEachItem } from '../../../common/json.ts'
 import { findRepeat } from '../../../common/repeats.ts'
-import { backReferences } from '../../relations.ts'
+import { backReferences } from '../../shared/relations.ts'
 import { generalRules } from '../general-rules.ts'
 import { NETWORK } from '../rules.ts'
-import { APPLICATION_GATEWAY } from './gateway/model.ts'
+import { APPLICATION_GATEWAY } from './application-gateway/model.ts'
 
 const WAF_POLICY = 'Microsoft.Network/ApplicationGatewayWebApplicationFirewallPolicies'
 

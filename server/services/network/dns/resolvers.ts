@@ -13,7 +13,7 @@ import {
 } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { textAt } from '../../../common/json.ts'
-import { backReferences } from '../../relations.ts'
+import { backReferences } from '../../shared/relations.ts'
 import { exclusive } from '../exclusive.ts'
 import { generalRules } from '../general-rules.ts'
 import type { Link } from '../links.ts'

@@ -1,6 +1,6 @@
 import type { Conventions } from '../../../arm/conventions.ts'
 import { extendType, type RegisteredBehaviour } from '../../../arm/service.ts'
-import { stampSystemData } from '../../system-data.ts'
+import { stampSystemData } from '../../shared/system-data.ts'
 import { QUOTED_ETAG } from '../plain-conventions.ts'
 
 /** Network managers and security perimeters finish most writes within the request. */

@@ -1,7 +1,7 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { ArmError, invalidContent, notImplemented } from '../../../arm/errors.ts'
 import { fieldOf, isObject, type Json, type JsonObject } from '../../../common/json.ts'
-import { readVaultSecret } from '../../neighbours/key-vault/look-up.ts'
+import { readVaultSecret } from '../../key-vault/look-up.ts'
 import { asText } from './arguments.ts'
 import { invalidTemplate } from './errors.ts'
 import { parseLenientJson } from './lenient-json.ts'

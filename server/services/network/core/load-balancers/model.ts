@@ -1,7 +1,7 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, topLevelOf } from '../../../../arm/ids.ts'
 import type { Resource } from '../../../../arm/service.ts'
-import { backReferences, type SubResource } from '../../../relations.ts'
+import { backReferences, type SubResource } from '../../../shared/relations.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import type { Link } from '../../links.ts'
 

@@ -12,7 +12,7 @@ import {
 } from '../../../../arm/service.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { valueAt } from '../../../../common/json.ts'
-import { backReferences, refuseWhileReferenced, type SubResource } from '../../../relations.ts'
+import { backReferences, refuseWhileReferenced, type SubResource } from '../../../shared/relations.ts'
 import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
 import type { PublicIpProperties } from '../../public-addresses.ts'

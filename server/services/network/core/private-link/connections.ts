@@ -5,7 +5,7 @@ import { idOf, parseId, same } from '../../../../arm/ids.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Resource, Write } from '../../../../arm/service.ts'
 import { digest, stableGuid } from '../../../../common/digest.ts'
-import type { SubResource } from '../../../relations.ts'
+import type { SubResource } from '../../../shared/relations.ts'
 import { NETWORK } from '../../rules.ts'
 import { fillIn, hostsOf, kindOf, LINK_SERVICE } from './targets.ts'
 

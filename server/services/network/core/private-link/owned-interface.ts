@@ -4,7 +4,7 @@ import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf } from '../../../../arm/ids.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Removal, Resource, Write } from '../../../../arm/service.ts'
-import type { SubResource } from '../../../relations.ts'
+import type { SubResource } from '../../../shared/relations.ts'
 import { NETWORK } from '../../rules.ts'
 import { INTERFACE } from '../interface-rules.ts'
 

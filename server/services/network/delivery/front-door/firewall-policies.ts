@@ -8,7 +8,7 @@ import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import { fillEachItem } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
-import { backReferences, refuseWhileReferenced } from '../../../relations.ts'
+import { backReferences, refuseWhileReferenced } from '../../../shared/relations.ts'
 import { NETWORK } from '../../rules.ts'
 import { FRONT_DOOR, FRONT_DOOR_CONVENTIONS, presentInFrontDoorStyle } from './conventions.ts'
 

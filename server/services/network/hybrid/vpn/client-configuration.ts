@@ -2,7 +2,7 @@
 import { same } from '../../../../arm/ids.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import type { Child } from '../../links.ts'
-import type { Gateway } from './gateways.ts'
+import type { Gateway } from './virtual-network-gateways.ts'
 
 const NAMED_LISTS = [
   'vpnClientRootCertificates',

@@ -13,8 +13,8 @@ import { redeemsAuthorization } from '../express-route/authorizations.ts'
 import { requireProvisioned } from '../express-route/circuits.ts'
 import { GATEWAY_CONNECTION } from '../type-names.ts'
 import { gatewayRules } from './gateway-rules.ts'
-import type { GatewayProperties } from './gateways.ts'
 import type { LocalGatewayProperties } from './local-gateways.ts'
+import type { GatewayProperties } from './virtual-network-gateways.ts'
 
 export interface ConnectionProperties {
   connectionType?: string

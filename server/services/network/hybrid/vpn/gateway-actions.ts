@@ -2,7 +2,7 @@ import type { Cloud } from '../../../../arm/cloud.ts'
 import { listAnswer } from '../../../../arm/lists.ts'
 import type { Call, Handler, Resource } from '../../../../arm/service.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
-import { backReferences, type SubResource } from '../../../relations.ts'
+import { backReferences, type SubResource } from '../../../shared/relations.ts'
 import {
   acceptWithEmptyList,
   acceptWithoutResult,
@@ -16,8 +16,8 @@ import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import { networkIdOf } from '../../subnets.ts'
 import { GATEWAY_CONNECTION } from '../type-names.ts'
 import type { ConnectionProperties } from './connections.ts'
-import type { GatewayProperties } from './gateways.ts'
 import type { LocalGatewayProperties } from './local-gateways.ts'
+import type { GatewayProperties } from './virtual-network-gateways.ts'
 
 type GatewayCall = Call<GatewayProperties>
 

@@ -12,7 +12,7 @@ import { isOneOf } from '../../values.ts'
 import { checkReservedSubnet } from '../placement.ts'
 import { NETWORK_GATEWAY } from '../type-names.ts'
 import { AZURE_ASN, BGP_FAQ, checkAsn } from './bgp.ts'
-import type { Gateway, GatewayProperties } from './gateways.ts'
+import type { Gateway, GatewayProperties } from './virtual-network-gateways.ts'
 
 export const GATEWAY_IP_CONFIGURATION = `${NETWORK_GATEWAY}/ipConfigurations`
 

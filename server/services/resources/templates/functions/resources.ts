@@ -2,7 +2,7 @@
 import { same } from '../../../../arm/ids.ts'
 import { findRegion } from '../../../../arm/regions.ts'
 import { isObject, type Json } from '../../../../common/json.ts'
-import { roleByName, roleIdFrom } from '../../../neighbours/authorization/role-definitions.ts'
+import { roleByName, roleIdFrom } from '../../../authorization/role-definitions.ts'
 import { describeType, describeWithTypes } from '../../providers.ts'
 import type { Arguments, FunctionTable } from '../arguments.ts'
 import { NeedsAnswer } from '../errors.ts'

@@ -1,5 +1,5 @@
+import { claimOf, tenantOf } from '../../../../arm/caller.ts'
 import { cloneJson, fieldOf, type Json, type JsonObject } from '../../../../common/json.ts'
-import { claimOf, tenantOf } from '../../caller.ts'
 import type { Arguments, FunctionTable } from '../arguments.ts'
 
 const PUBLIC_CLOUD: JsonObject = {

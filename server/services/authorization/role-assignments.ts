@@ -1,0 +1,109 @@
+import type { Cloud } from '../../arm/cloud.ts'
+import { ArmError } from '../../arm/errors.ts'
+import { idOf, lastSegment, type ResourceId, same } from '../../arm/ids.ts'
+import type { ArmRequest } from '../../arm/request.ts'
+import { azureDocs } from '../../arm/rules/evidence.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
+import { defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
+import { type Answer, ok } from '../../common/http.ts'
+import { attachedAround, scopedList, scopeKeys } from '../shared/scoped-lists.ts'
+import { assumeRole, roleIdFrom } from './role-definitions.ts'
+
+const ASSIGNMENT = 'Microsoft.Authorization/roleAssignments'
+const GUID = /^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$/i
+const ASSIGNMENT_RULE = { status: 400, basis: 'inferred', evidence: [] } as const
+
+interface Assignment {
+  roleDefinitionId?: string
+  principalId?: string
+  createdOn?: string
+}
+
+const rules = defineRules(ASSIGNMENT_RULE, ASSIGNMENT, {
+  'role-assignment-exists': {
+    summary: 'The principal already has this role at this scope, under another assignment name.',
+    status: 409,
+    code: 'RoleAssignmentExists',
+    basis: 'reported',
+    evidence: ['https://github.com/Azure/ARO-RP/blob/668755cf59fa3d04e678ef9400be0af6ba0b7e7c/pkg/env/armhelper.go'],
+  },
+  'role-assignment-principal-invalid': {
+    summary: 'A role is assigned to something that is no GUID, such as the resource ID of an identity.',
+    code: 'InvalidPrincipalId',
+    wayOut: "Pass the identity's principal_id.",
+  },
+  'role-assignment-changed': {
+    summary: 'An existing assignment is written with another principal or role.',
+    code: 'RoleAssignmentUpdateNotPermitted',
+    basis: 'reported',
+    evidence: [azureDocs('articles/role-based-access-control/troubleshooting')],
+  },
+})
+
+function roleOf({ properties }: Resource<Assignment>): string {
+  return lastSegment(String(properties.roleDefinitionId))
+}
+
+function grantKey(assignment: Resource<Assignment>): string {
+  return `grant:${idOf(assignment.id).parent?.key} ${assignment.properties.principalId} ${roleOf(assignment)}`
+}
+
+function shape({ cloud, id, resource, previous }: Write<Assignment>): void {
+  const { principalId } = resource.properties
+  const role = roleOf(resource)
+  if (!GUID.test(role))
+    throw new ArmError(400, 'InvalidRoleDefinitionId', `The role definition ID '${role}' is not valid.`)
+  if (!GUID.test(String(principalId))) {
+    cloud.refuse(
+      rules['role-assignment-principal-invalid'],
+      `The Principal ID '${principalId}' is not valid. Principal ID must be a GUID.`,
+    )
+  }
+  if (previous && !same(grantKey(previous), grantKey(resource))) {
+    cloud.refuse(
+      rules['role-assignment-changed'],
+      'Tenant ID, application ID, principal ID, and scope are not allowed to be updated.',
+    )
+  }
+  if (!previous && cloud.lookup(grantKey(resource)).length > 0)
+    cloud.refuse(rules['role-assignment-exists'], 'The role assignment already exists.')
+  assumeRole(cloud, role)
+  const updatedOn = cloud.clock.isoNow()
+  Object.assign(resource.properties, {
+    roleDefinitionId: roleIdFrom(id.id, role),
+    // As it was sent, since clients compare it with their own spelling.
+    scope: cloud.request?.id?.key === id.key ? cloud.request.id.parent?.id : id.parent?.id,
+    createdOn: previous?.properties.createdOn ?? updatedOn,
+    updatedOn,
+  })
+}
+
+function list(cloud: Cloud, request: ArmRequest, scope: ResourceId | undefined): Answer {
+  const filter = request.parameter('$filter') ?? ''
+  const principal = /(?:principalId eq |assignedTo\()'([^']*)'/i.exec(filter)?.[1]
+  const all = attachedAround<Assignment>(cloud, request, scope, ASSIGNMENT)
+  return ok({ value: all.filter(({ properties }) => !principal || same(principal, String(properties.principalId))) })
+}
+
+export const roleAssignments: Service = {
+  rules: [rules],
+  ...scopedList(ASSIGNMENT, list),
+  types: [
+    defineType<Assignment>({
+      type: ASSIGNMENT,
+      conventions: {
+        statuses: { create: 201 },
+        childNotFound: ({ name }: ResourceId): ArmError =>
+          new ArmError(404, 'RoleAssignmentNotFound', `The role assignment '${name}' is not found.`),
+      },
+      defaults: { properties: { principalType: 'ServicePrincipal' } },
+      looseReferences: ['properties.scope'],
+      lookupKeys: (assignment: Resource<Assignment>): string[] => [
+        ...scopeKeys(assignment),
+        grantKey(assignment),
+        `assigns:${roleOf(assignment)}`,
+      ],
+      shape,
+    }),
+  ],
+}

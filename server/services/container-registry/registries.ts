@@ -1,0 +1,40 @@
+import { type Call, defineType, type Resource, type RouteCall, type Service, type Write } from '../../arm/service.ts'
+import { type Answer, ok } from '../../common/http.ts'
+import { type KeyPair, keepKeyPair } from '../shared/access-keys.ts'
+
+export const registries: Service = {
+  types: [
+    defineType({
+      type: 'Microsoft.ContainerRegistry/registries',
+      conventions: { needsLocation: true },
+      defaults: { properties: { adminUserEnabled: false, publicNetworkAccess: 'Enabled', zoneRedundancy: 'Disabled' } },
+      lookupKeys: ({ name }: Resource): string[] => [`registry:${name}`],
+      shape(write: Write): void {
+        const { resource } = write
+        resource.sku = { ...resource.sku, tier: resource.sku?.name }
+        resource.properties.loginServer = `${resource.name.toLowerCase()}.azurecr.io`
+        keepKeyPair(32)(write)
+      },
+      endpoints: {
+        'POST listCredentials'({ cloud, resource }: Call): Answer {
+          const { primaryKey, secondaryKey } = cloud.hidden<KeyPair>(resource.id)
+          const passwords = [
+            { name: 'password', value: primaryKey },
+            { name: 'password2', value: secondaryKey },
+          ]
+          return ok({ username: resource.name, passwords })
+        },
+      },
+    }),
+  ],
+  routes: {
+    'POST /subscriptions/{subscription}/providers/Microsoft.ContainerRegistry/checkNameAvailability'({
+      cloud,
+      request,
+    }: RouteCall): Answer {
+      const { name } = request.json()
+      if (cloud.lookup(`registry:${name}`).length === 0) return ok({ nameAvailable: true })
+      return ok({ nameAvailable: false, reason: 'AlreadyExists', message: `The registry ${name} is already in use.` })
+    },
+  },
+}

@@ -1,0 +1,164 @@
+import type { Cloud } from '../../arm/cloud.ts'
+import { idOf, same } from '../../arm/ids.ts'
+import { findRegion } from '../../arm/regions.ts'
+import { type Call, defineType, type Resource, type RouteCall, type Service, type Write } from '../../arm/service.ts'
+import { type Answer, ok } from '../../common/http.ts'
+import { cloneJson, fillDefaults, type JsonObject } from '../../common/json.ts'
+import { type NetworkAcls, subnetWithoutEndpoint } from '../shared/service-endpoints.ts'
+import { ACCOUNT, storageRules } from './rules.ts'
+
+export interface AccountProperties {
+  allowBlobPublicAccess?: boolean
+  allowSharedKeyAccess?: boolean
+  networkAcls?: NetworkAcls
+  routingPreference?: { publishMicrosoftEndpoints?: boolean; publishInternetEndpoints?: boolean }
+  [field: string]: unknown
+}
+
+type Account = Resource<AccountProperties>
+
+const NAME = /^[a-z0-9]{3,24}$/
+const SKU = /^(Standard(V2)?_(L|Z|G|GZ)RS|Standard_RAGZ?RS|Premium(V2)?_[LZ]RS)$/i
+const DEFAULTS = {
+  privateEndpointConnections: [],
+  minimumTlsVersion: 'TLS1_0',
+  allowBlobPublicAccess: false,
+  allowCrossTenantReplication: false,
+  supportsHttpsTrafficOnly: true,
+  networkAcls: { bypass: 'AzureServices', virtualNetworkRules: [], ipRules: [], defaultAction: 'Allow' },
+  statusOfPrimary: 'available',
+}
+
+export function accountNamed(cloud: Cloud, name: string): Account | undefined {
+  return cloud.lookup<AccountProperties>(`storage-account:${name}`)[0]
+}
+
+function invalidNameMessage(name: string): string {
+  return `${name} is not a valid storage account name. Storage account name must be between 3 and 24 characters in length and use numbers and lower-case letters only.`
+}
+
+/** The first word of each of the account's host names. */
+function servicesOf({ kind, sku }: Account): string[] {
+  if (kind === 'FileStorage') return ['file']
+  if (kind === 'BlobStorage') return ['dfs', 'blob', 'table']
+  const modern = kind === 'Storage' ? [] : ['dfs', 'web']
+  return [...modern, 'blob', ...(sku?.tier === 'Premium' ? [] : ['queue', 'table', 'file'])]
+}
+
+function endpointsOf(account: Account, suffix: string, services: string[]): JsonObject {
+  const urls = (route: string, of = services): JsonObject => {
+    const host = (service: string): string => `${account.name}${route}${suffix}.${service.replace('web', 'z6.web')}`
+    return Object.fromEntries(of.map((service) => [service, `https://${host(service)}.core.windows.net/`]))
+  }
+  const { publishMicrosoftEndpoints, publishInternetEndpoints } = account.properties.routingPreference ?? {}
+  const overInternet = services.filter((service) => service !== 'queue' && service !== 'table')
+  return {
+    ...urls(''),
+    microsoftEndpoints: publishMicrosoftEndpoints ? urls('-microsoftrouting') : undefined,
+    internetEndpoints: publishInternetEndpoints ? urls('-internetrouting', overInternet) : undefined,
+  }
+}
+
+function shape({ cloud, resource, previous }: Write<AccountProperties>): void {
+  const now = cloud.clock.isoNow()
+  // Storage treats a PUT of an existing account as an update of the settings that it gives.
+  resource.properties = { ...cloneJson(previous?.properties), ...resource.properties }
+  resource.kind ??= previous?.kind ?? 'StorageV2'
+  const name = resource.sku?.name ?? ''
+  if (!SKU.test(name))
+    cloud.refuse(storageRules['storage-account-sku-invalid'], 'Values for request parameters are invalid: sku.')
+  resource.sku = { name, tier: /^Premium/i.test(name) ? 'Premium' : 'Standard' }
+  const encrypted = { keyType: 'Account', enabled: true, lastEnabledTime: now }
+  const hasTiers = resource.sku.tier === 'Standard' && /^(StorageV2|BlobStorage)$/.test(resource.kind)
+  fillDefaults(resource.properties, {
+    ...DEFAULTS,
+    accessTier: hasTiers ? 'Hot' : undefined,
+    creationTime: now,
+    keyCreationTime: { key1: now, key2: now },
+    encryption: { services: { file: encrypted, blob: encrypted }, keySource: 'Microsoft.Storage' },
+  })
+  const services = servicesOf(resource)
+  const readable = services.filter((service) => service !== 'file')
+  const secondaryLocation = /GZ?RS$/i.test(name) ? findRegion(resource.location ?? '')?.pairedRegion : undefined
+  Object.assign(resource.properties, {
+    primaryLocation: resource.location,
+    primaryEndpoints: endpointsOf(resource, '', services),
+    secondaryLocation,
+    statusOfSecondary: secondaryLocation && 'available',
+    secondaryEndpoints: /_RA/i.test(name) ? endpointsOf(resource, '-secondary', readable) : undefined,
+  })
+  for (const rule of resource.properties.networkAcls?.virtualNetworkRules ?? []) {
+    Object.assign(rule, { action: 'Allow', state: 'Succeeded' })
+  }
+}
+
+const takenMessage = (name: string): string => `The storage account named ${name} is already taken.`
+
+function check({ cloud, id, resource }: Write<AccountProperties>): void {
+  if (!NAME.test(id.name)) cloud.refuse(storageRules['storage-account-name-invalid'], invalidNameMessage(id.name))
+  const holder = idOf(accountNamed(cloud, id.name)?.id ?? id.id)
+  if (!same(holder.subscription, id.subscription)) {
+    cloud.refuse(storageRules['storage-account-name-taken'], takenMessage(id.name))
+  } else if (holder.key !== id.key) {
+    cloud.refuse(
+      storageRules['storage-account-in-another-group'],
+      `The account ${id.name} is already in another resource group in this subscription.`,
+    )
+  }
+  const subnet = subnetWithoutEndpoint(cloud, resource.properties.networkAcls, 'Microsoft.Storage')
+  if (!subnet) return
+  cloud.refuse(
+    storageRules['storage-subnet-without-endpoint'],
+    `Validation of network acls failure: SubnetsHaveNoServiceEndpointsConfigured:Subnets ${subnet} do not have ServiceEndpoints for Microsoft.Storage resources configured.`,
+  )
+}
+
+function addServices({ cloud, id, resource }: Write<AccountProperties>): void {
+  for (const service of servicesOf(resource)) {
+    const serviceId = `${id.id}/${service}Services/default`
+    if (service !== 'dfs' && service !== 'web' && !cloud.get(serviceId)) cloud.put(serviceId, {})
+  }
+}
+
+/** A new account is answered with 202. As a convention, that would pass on to its containers and shares. */
+function write({ standard }: Call<AccountProperties>): Answer {
+  const result = standard()
+  return result.status === 201 ? { ...result, status: 202 } : result
+}
+
+function listLinkResources({ resource }: Call<AccountProperties>): Answer {
+  const value = servicesOf(resource).map((name) => ({
+    id: `${resource.id}/privateLinkResources/${name}`,
+    name,
+    type: `${ACCOUNT}/privateLinkResources`,
+    properties: { groupId: name, requiredMembers: [name], requiredZoneNames: [`privatelink.${name}.core.windows.net`] },
+  }))
+  return ok({ value })
+}
+
+function checkName({ cloud, request }: RouteCall): Answer {
+  const name = String(request.json().name ?? '')
+  if (!NAME.test(name))
+    return ok({ nameAvailable: false, reason: 'AccountNameInvalid', message: invalidNameMessage(name) })
+  if (!accountNamed(cloud, name)) return ok({ nameAvailable: true })
+  return ok({ nameAvailable: false, reason: 'AlreadyExists', message: takenMessage(name) })
+}
+
+export const storageAccounts: Service = {
+  rules: [storageRules],
+  types: [
+    defineType<AccountProperties>({
+      type: ACCOUNT,
+      defaults: { tags: {} },
+      lookupKeys: ({ name }: Account): string[] => [`storage-account:${name}`],
+      shape,
+      check,
+      effects: addServices,
+      endpoints: {
+        PUT: write,
+        'GET privateLinkResources': listLinkResources,
+      },
+    }),
+  ],
+  routes: { 'POST /subscriptions/{subscription}/providers/Microsoft.Storage/checkNameAvailability': checkName },
+}
