@@ -118,7 +118,7 @@ export function userScenario(definition: unknown, builtIns: readonly Scenario[])
   const [kind, second] = KINDS.filter((key) => key in fields)
   if (!kind || second) throw new SettingError(second ? [second] : [], `Give exactly one of ${KINDS.join(', ')}.`)
 
-  const behaviour = within([kind], (): Partial<Scenario> => {
+  const hooks = within([kind], (): Partial<Scenario> => {
     if (kind === 'effect') return builtIn(fields.effect, builtIns)
     if (kind === 'scenarios') return membersOf(fields.scenarios, builtIns)
     return (kind === 'patchStored' ? storedPatch : answerPatch)(patchOf(fields[kind]))
@@ -127,7 +127,7 @@ export function userScenario(definition: unknown, builtIns: readonly Scenario[])
     types: ['*'],
     symptom: '',
     evidence: [],
-    ...behaviour,
+    ...hooks,
     name,
     summary,
     basis: 'synthetic',

@@ -39,7 +39,7 @@ function formatOfFile(path: string): Format {
 }
 
 /** Throws for a wrong scenario or rule, which should not have to wait for the set-up to be told. */
-async function checkBehaviours({ scenario, noScenario, noRule }: CheckFlags): Promise<void> {
+async function checkScenariosAndRules({ scenario, noScenario, noRule }: CheckFlags): Promise<void> {
   const options = { ...(await withScenarioFiles(builtInScenarios, scenario)), disabledScenarios: noScenario }
   scenariosAtStartUp(builtInScenarios, options, new Store())
   new Rules(rulesOf(builtInServices), noRule)
@@ -57,7 +57,7 @@ export async function check(folder: string, flags: CheckFlags & { format: Format
 
   const scratch = temporaryFolder()
   try {
-    await checkBehaviours(flags)
+    await checkScenariosAndRules(flags)
     await new Check(report, flags, { home: scratch.path, signal, progress, secrets }).run()
   } catch (error) {
     report.findings.push({

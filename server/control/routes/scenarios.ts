@@ -17,7 +17,7 @@ interface ByName {
 }
 
 const SETTINGS = settingSchemas()
-const BEHAVIOUR = {
+const KNOWN_FACT = {
   name: text(),
   enabled: flag(),
   summary: text(),
@@ -28,7 +28,7 @@ const BEHAVIOUR = {
 }
 const SCENARIO = record(
   {
-    ...BEHAVIOUR,
+    ...KNOWN_FACT,
     ...SETTINGS,
     symptom: text(),
     enabledByDefault: flag(),
@@ -37,7 +37,7 @@ const SCENARIO = record(
   },
   ['name', 'enabled', 'fired'],
 )
-const RULE = record({ ...BEHAVIOUR, status: integer(), code: text() }, ['name', 'enabled'])
+const RULE = record({ ...KNOWN_FACT, status: integer(), code: text() }, ['name', 'enabled'])
 
 /** `?subscription=` means the same as `match.subscription`. */
 function limitedTo(subscription: string | undefined, settings: unknown): unknown {
