@@ -3,6 +3,7 @@ import { ArmError, errorBody } from '../../arm/errors.ts'
 import type { Reference } from '../../arm/references.ts'
 import type { Rule } from '../../arm/rules/rule.ts'
 import type { Service, Write } from '../../arm/service.ts'
+import { privateAddressRules } from './private-addresses.ts'
 import { danglingMessage, NETWORK_CONSTRAINTS, networkRules } from './rules.ts'
 
 export function refuseDangling(
@@ -19,7 +20,7 @@ export function networkEnvelope(error: ArmError): unknown {
 
 /** The habits of the main Network service. DNS, Traffic Manager and Front Door share its namespace, and set their own. */
 export const networkConventions: Service = {
-  rules: [networkRules],
+  rules: [networkRules, privateAddressRules],
   conventions: {
     'Microsoft.Network': {
       ...NETWORK_CONSTRAINTS,

@@ -2,12 +2,16 @@
 
 import type { Cloud } from '../../arm/cloud.ts'
 import { isWithin, same } from '../../arm/ids.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
 import { extendType, type RegisteredBehaviour, type Resource, type Write } from '../../arm/service.ts'
 import { type Cidr, ipVersionOf, parseAddress } from './cidr.ts'
 import type { Link } from './links.ts'
-import { allocatePrivateAddresses, checkStaticAddress, holdersOf, privateAddressKeys } from './private-addresses.ts'
-import { NETWORK } from './rules.ts'
+import {
+  allocatePrivateAddresses,
+  checkStaticAddress,
+  holdersOf,
+  privateAddressKeys,
+  privateAddressRules,
+} from './private-addresses.ts'
 
 export interface IpConfigurationProperties {
   subnet?: Link
@@ -16,14 +20,6 @@ export interface IpConfigurationProperties {
   privateIPAllocationMethod?: string
   privateIPAddressVersion?: string
 }
-
-export const ipConfigurationRules = defineRules(NETWORK, '*', {
-  'static-ip-missing': {
-    summary: 'The allocation method is Static, and no address is given.',
-    code: 'PrivateIPAddressMissing',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/15265'],
-  },
-})
 
 export function isStatic({ privateIPAllocationMethod }: IpConfigurationProperties): boolean {
   return same(privateIPAllocationMethod, 'Static')
@@ -70,7 +66,7 @@ export function takesPrivateAddress(type: string): RegisteredBehaviour {
         return
       }
       cloud.refuse(
-        ipConfigurationRules['static-ip-missing'],
+        privateAddressRules['static-ip-missing'],
         `Private IP address is required when privateIPAllocationMethod is Static in IP configuration ${id}.`,
       )
     },

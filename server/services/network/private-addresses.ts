@@ -10,6 +10,11 @@ import { NETWORK } from './rules.ts'
 import { prefixesOf, rangesOf, type SubnetProperties } from './subnets.ts'
 
 export const privateAddressRules = defineRules(NETWORK, '*', {
+  'static-ip-missing': {
+    summary: 'The allocation method is Static, and no address is given.',
+    code: 'PrivateIPAddressMissing',
+    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/15265'],
+  },
   'static-ip-reserved': {
     summary: 'A static address is one of the five that Azure reserves in each subnet.',
     code: 'PrivateIPAddressInReservedRange',
@@ -100,7 +105,7 @@ export function allocatePrivateAddresses(cloud: Cloud, subnetId: string, count =
   return addresses
 }
 
-/** Refuses a chosen address that is outside the subnet, privateAddressRules['static-ip-reserved'], or held by anything but `holderId`. */
+/** Refuses a chosen address that is outside the subnet, reserved, or held by anything but `holderId`. */
 export function checkStaticAddress(cloud: Cloud, holderId: string, subnetId: string, text: string): void {
   const address = parseAddress(text)
   const subnet = cloud.get<SubnetProperties>(subnetId)

@@ -57,10 +57,12 @@ export function isDelegatedTo(subnet: Subnet, serviceName: string): boolean {
 const PLACES_IN_SUBNET = /subnet|vnet|virtualNetwork/i
 const ONLY_NAMES_SUBNET = /rules\.|restrictions\.|acls\.|backendAddresses\./i
 
-/** Where resources of any namespace live in a subnet. An access rule that merely names it does not count. */
+/** Whether a reference puts its source in the subnet. An access rule that merely names it does not. */
+export function occupies(reference: Reference): boolean {
+  return canHold(reference) && PLACES_IN_SUBNET.test(reference.path) && !ONLY_NAMES_SUBNET.test(reference.path)
+}
+
+/** Where resources of any namespace live in a subnet. */
 export function occupantsOf(cloud: Cloud, subnetId: string): Reference[] {
-  return cloud
-    .referrers(subnetId)
-    .filter(canHold)
-    .filter(({ path }) => PLACES_IN_SUBNET.test(path) && !ONLY_NAMES_SUBNET.test(path))
+  return cloud.referrers(subnetId).filter(occupies)
 }

@@ -7,7 +7,7 @@ import { type Call, extendType, type Handler, type RouteCall, type Service } fro
 import { type Answer, ok } from '../../../common/http.ts'
 import { lazyData } from '../../../package-files.ts'
 import { contains, formatAddress, parseAddress, sizeOf } from '../cidr.ts'
-import { freeAddresses, holdersOf, isReserved, privateAddressRules } from '../private-addresses.ts'
+import { freeAddresses, holdersOf, isReserved } from '../private-addresses.ts'
 import { NETWORK } from '../rules.ts'
 import { occupantsOf, rangesOf, type SubnetProperties, VIRTUAL_NETWORK } from '../subnets.ts'
 import { delegationActions } from './delegations.ts'
@@ -131,7 +131,7 @@ const endpointTypes = offered('AvailablePrivateEndpointTypes', () =>
 )
 
 export const availability: Service = {
-  rules: [rules, privateAddressRules],
+  rules: [rules],
   types: [
     extendType({
       type: VIRTUAL_NETWORK,

@@ -1,9 +1,9 @@
 // Ranges that a customer brings to Azure, from which public IP prefixes are cut.
 
 import type { Cloud } from '../../../arm/cloud.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../arm/service.ts'
 import { backReferences } from '../../shared/relations.ts'
-import { generalRules } from '../general-rules.ts'
+import { networkType } from '../network-type.ts'
 import { PUBLIC_IP_PREFIX } from '../public-addresses.ts'
 
 export interface CustomPrefixProperties {
@@ -28,11 +28,12 @@ function settledState({ commissionedState = 'Provisioning', noInternetAdvertise 
 
 export const customIpPrefixes: Service = {
   types: [
-    defineType<CustomPrefixProperties>({
+    networkType<CustomPrefixProperties>({
       type: CUSTOM_PREFIX,
       defaults: {
         properties: { failedReason: '', noInternetAdvertise: false, expressRouteAdvertise: false, default: false },
       },
+      constraints: [{ required: 'properties.cidr' }, { immutable: 'properties.cidr' }, { inUse: true }],
       shape({ resource: { properties } }: Write<CustomPrefixProperties>): void {
         properties.commissionedState = settledState(properties)
       },
@@ -40,12 +41,6 @@ export const customIpPrefixes: Service = {
         properties.childCustomIpPrefixes = backReferences(cloud, id, CUSTOM_PREFIX) ?? []
         properties.publicIpPrefixes = backReferences(cloud, id, PUBLIC_IP_PREFIX)
       },
-    }),
-    generalRules({
-      type: CUSTOM_PREFIX,
-      required: ['properties.cidr'],
-      immutable: { 'properties.cidr': true },
-      inUse: {},
     }),
   ],
 }

@@ -1,11 +1,11 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { type Call, defineType, extendType, type Resource, type Service } from '../../../arm/service.ts'
+import { type Call, extendType, type Resource, type Service } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
 import { type JsonObject, valueAt } from '../../../common/json.ts'
 import { backReferences } from '../../shared/relations.ts'
-import { generalRules } from '../general-rules.ts'
+import { networkType } from '../network-type.ts'
 import { PUBLIC_IP } from '../public-addresses.ts'
 import { NETWORK } from '../rules.ts'
 import { networkIdOf, occupantsOf, VIRTUAL_NETWORK } from '../subnets.ts'
@@ -16,7 +16,9 @@ const PLAN = 'Microsoft.Network/ddosProtectionPlans'
 const rules = defineRules(NETWORK, 'ddosProtectionPlans', {
   'ddos-plan-delete-in-use': {
     summary: 'A DDoS protection plan is deleted while a virtual network or a public IP address uses it.',
+    inUse: true,
     code: 'InUseDdosProtectionPlanCannotBeDeleted',
+    message: 'DDoS Protection Plan {id} cannot be deleted because it is in use with virtual networks {users}.',
     basis: 'recorded',
   },
 })
@@ -49,19 +51,11 @@ function protectionInNetwork({ cloud, id, accepted }: Call): Answer {
 export const ddosProtection: Service = {
   rules: [rules],
   types: [
-    defineType<Record<string, unknown>>({
+    networkType<Record<string, unknown>>({
       type: PLAN,
       present({ id, properties }: Resource<Record<string, unknown>>, cloud: Cloud): void {
         properties.virtualNetworks = backReferences(cloud, id, VIRTUAL_NETWORK)
         properties.publicIPAddresses = backReferences(cloud, id, PUBLIC_IP)
-      },
-    }),
-    generalRules({
-      type: PLAN,
-      inUse: {
-        rule: rules['ddos-plan-delete-in-use'],
-        message: (id: string, users: string[]): string =>
-          `DDoS Protection Plan ${id} cannot be deleted because it is in use with virtual networks ${users.join(', ')}.`,
       },
     }),
     extendType({ type: VIRTUAL_NETWORK, endpoints: { 'POST ddosProtectionStatus': protectionInNetwork } }),

@@ -22,9 +22,7 @@ import {
 /** The actions that Azure grants to each service that a subnet can be delegated to. */
 export const delegationActions: () => Record<string, string[]> = lazyData('network/delegations.json')
 
-const SUBNETS = 'virtualNetworks/subnets'
-
-const rules = defineRules(NETWORK, SUBNETS, {
+const rules = defineRules(NETWORK, 'virtualNetworks/subnets', {
   'subnet-delegation-in-use': {
     summary: 'A delegation is removed while its service is in the subnet.',
     code: 'SubnetMissingRequiredDelegation',

@@ -2,10 +2,8 @@
 
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, extendType, type Service } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
-import { NETWORK } from '../rules.ts'
 import { networkIdOf, type Subnet, type SubnetProperties } from '../subnets.ts'
 import { defaultSecurityRules, type SecurityRule, type SecurityRuleProperties } from '../traffic.ts'
 import { configurationsOf, INTERFACE, type InterfaceProperties, interfaceRules, machineOf } from './interface-rules.ts'
@@ -13,18 +11,12 @@ import type { PeeringProperties } from './peering-rules.ts'
 import type { RouteProperties } from './route-tables.ts'
 import type { NetworkProperties } from './virtual-networks.ts'
 
-const effectiveRules = defineRules(NETWORK, 'networkInterfaces', {
-  'nic-effective-needs-machine': {
-    summary: 'Effective routes or security rules are asked of an interface that no virtual machine uses.',
-  },
-})
-
 const DROPPED_BY_DEFAULT = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10']
 
 function subnetOf({ cloud, id }: Call<InterfaceProperties>): Subnet | undefined {
   if (!machineOf(cloud, id.key)) {
     cloud.refuse(
-      effectiveRules['nic-effective-needs-machine'],
+      interfaceRules['nic-effective-needs-machine'],
       `Network interface ${id.id} must be attached to a running virtual machine.`,
     )
   }
@@ -80,7 +72,6 @@ function effectiveGroups(call: Call<InterfaceProperties>): Answer {
 }
 
 export const effectiveSettings: Service = {
-  rules: [effectiveRules, interfaceRules],
   types: [
     extendType<InterfaceProperties>({
       type: INTERFACE,

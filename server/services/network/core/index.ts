@@ -19,6 +19,7 @@ import { securityRules } from './security-rules.ts'
 import { serviceEndpoints } from './service-endpoints.ts'
 import { subnets } from './subnets.ts'
 import { virtualNetworks } from './virtual-networks.ts'
+import { zones } from './zones.ts'
 
 export const coreServices: readonly Service[] = [
   virtualNetworks,
@@ -41,4 +42,5 @@ export const coreServices: readonly Service[] = [
   privateEndpoints,
   linkServices,
   availability,
+  zones,
 ]

@@ -32,12 +32,15 @@ export interface InterfaceProperties {
   [field: string]: unknown
 }
 
-const TYPE = 'networkInterfaces'
+const MACHINE = 'Microsoft.Compute/virtualMachines'
 
-export const interfaceRules = defineRules(NETWORK, TYPE, {
+export const interfaceRules = defineRules(NETWORK, 'networkInterfaces', {
   'nic-delete-in-use': {
     summary: 'A network interface is deleted while a virtual machine uses it.',
+    inUse: ({ source }): boolean => same(source.type, MACHINE),
     code: 'NicInUse',
+    message:
+      'Network Interface {id} is used by existing resource {user}. In order to delete the network interface, it must be dissociated from the resource. To learn more, see aka.ms/deletenic.',
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/8105'],
   },
   'nic-of-private-endpoint-deleted': {
@@ -53,6 +56,10 @@ export const interfaceRules = defineRules(NETWORK, TYPE, {
   },
   'nic-needs-one-primary': {
     summary: 'A network interface has no IP configuration, or not exactly one that is primary.',
+    when: { 'properties.privateEndpoint': false, 'properties.privateLinkService': false },
+    needs: ({ cloud, id }): boolean =>
+      configurationsOf(cloud, id.key).filter(({ properties }) => properties.primary).length === 1,
+    message: 'Network interface {id} must have exactly one primary IP configuration.',
     evidence: [providerDocs('network_interface')],
   },
   'nic-in-two-subnets': {
@@ -74,6 +81,9 @@ export const interfaceRules = defineRules(NETWORK, TYPE, {
   'nic-nat-rule-taken': {
     summary: 'An inbound NAT rule is associated with a second IP configuration.',
   },
+  'nic-effective-needs-machine': {
+    summary: 'Effective routes or security rules are asked of an interface that no virtual machine uses.',
+  },
 })
 
 function ownerOf({ properties }: Resource<InterfaceProperties>): SubResource | undefined {
@@ -81,7 +91,7 @@ function ownerOf({ properties }: Resource<InterfaceProperties>): SubResource | u
 }
 
 export function machineOf(cloud: Cloud, interfaceId: string): Resource | undefined {
-  return cloud.referrers(interfaceId, 'Microsoft.Compute/virtualMachines')[0]?.source
+  return cloud.referrers(interfaceId, MACHINE)[0]?.source
 }
 
 export function configurationsOf(cloud: Cloud, interfaceId: string): Resource<ConfigurationProperties>[] {
@@ -112,12 +122,6 @@ export function checkInterface({ cloud, resource }: Write<InterfaceProperties>):
   if (ownerOf(resource)) return
   const { id } = resource
   const configurations = configurationsOf(cloud, id)
-  if (configurations.filter(({ properties }) => properties.primary).length !== 1) {
-    cloud.refuse(
-      interfaceRules['nic-needs-one-primary'],
-      `Network interface ${id} must have exactly one primary IP configuration.`,
-    )
-  }
   const subnetId = configurations[0]?.properties.subnet?.id
   checkSubnet(cloud, id, subnetId)
   for (const { name, properties } of configurations) {
@@ -144,18 +148,11 @@ export function checkInterface({ cloud, resource }: Write<InterfaceProperties>):
   }
 }
 
-export function checkRemoval({ cloud, resource }: Removal<InterfaceProperties>): void {
+export function refuseRemovalOfOwned({ cloud, resource }: Removal<InterfaceProperties>): void {
   const owner = cloud.get(ownerOf(resource)?.id)
-  if (owner) {
-    cloud.refuse(
-      interfaceRules['nic-of-private-endpoint-deleted'],
-      `Network interface ${resource.id} cannot be deleted because it is currently in use with ${owner.id}.`,
-    )
-  }
-  const machine = machineOf(cloud, resource.id)
-  if (!machine) return
+  if (!owner) return
   cloud.refuse(
-    interfaceRules['nic-delete-in-use'],
-    `Network Interface ${resource.id} is used by existing resource ${machine.id}. In order to delete the network interface, it must be dissociated from the resource. To learn more, see aka.ms/deletenic.`,
+    interfaceRules['nic-of-private-endpoint-deleted'],
+    `Network interface ${resource.id} cannot be deleted because it is currently in use with ${owner.id}.`,
   )
 }

@@ -2,14 +2,14 @@ import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
 import { azureDocs, providerDocs } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { defineType, extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import { extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import { backReferences, type SubResource } from '../../shared/relations.ts'
 import { parseCidr, sizeOf } from '../cidr.ts'
-import { generalRules } from '../general-rules.ts'
 import type { Link } from '../links.ts'
+import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { networkIdOf, SUBNET, type SubnetProperties } from '../subnets.ts'
-import { zoneRefusals, zoneRules } from './zones.ts'
+import { zoneRules } from './zones.ts'
 
 interface NatProperties {
   publicIpAddresses?: Link[]
@@ -19,18 +19,27 @@ interface NatProperties {
 
 const NAT_GATEWAY = 'Microsoft.Network/natGateways'
 const MAX_ADDRESSES = 16
+const ADDRESS_LINKS = ['Addresses', 'AddressesV6', 'Prefixes', 'PrefixesV6'].map(
+  (kind) => `properties.publicIp${kind}.id`,
+)
 
 const rules = defineRules(NETWORK, 'natGateways', {
   'nat-gateway-delete-in-use': {
     summary: 'A NAT gateway is deleted while a subnet uses it.',
+    inUse: true,
     code: 'CannotDeleteNatGatewayAssociatedToSubnet',
+    message:
+      'NAT Gateway {id} is still configured on {count} subnets. Remove NAT Gateway from all referenced subnets and then delete NAT Gateway.',
     evidence: ['https://github.com/Azure-Samples/Copilot-Studio-with-Azure-AI-Search/issues/62'],
     wayOut: 'Remove the association in an earlier apply.',
   },
   'nat-gateway-in-two-networks': {
     summary: 'Subnets of two virtual networks use one NAT gateway.',
     types: 'virtualNetworks/subnets',
+    forbids: sharesGatewayWithAnotherNetwork,
     code: 'NatGatewayCannotBeUsedBySubnetsBelongingToDifferentVirtualNetworks',
+    message:
+      'NAT gateway {properties.natGateway.id} cannot be used by subnets that belong to different virtual networks.',
     evidence: ['https://github.com/microsoft/azure_arc/issues/3288'],
     wayOut: 'Give each network its own NAT gateway.',
   },
@@ -68,43 +77,32 @@ function checkAddresses({ cloud, resource: { id, sku, properties } }: Write<NatP
 
 const userKey = (gatewayId: string, networkId = ''): string => `nat-user:${gatewayId}:${networkId}`
 
+function sharesGatewayWithAnotherNetwork({ cloud, resource: { id, properties } }: Write<SubnetProperties>): boolean {
+  const gatewayId = properties.natGateway?.id ?? ''
+  return cloud.count(userKey(gatewayId)) > cloud.count(userKey(gatewayId, networkIdOf(id)))
+}
+
 export const natGateways: Service = {
-  rules: [rules, zoneRefusals],
+  rules: [rules],
   types: [
-    defineType<NatProperties>({
+    networkType<NatProperties>({
       type: NAT_GATEWAY,
       defaults: {
         sku: { name: 'Standard', tier: 'Regional' },
         properties: { idleTimeoutInMinutes: 4, scope: 'Public', privateIPAddresses: [], privateIPAddressesV6: [] },
       },
+      tidiesReferences: true,
+      constraints: [{ sameRegion: ADDRESS_LINKS }],
       check: checkAddresses,
       present({ id, properties }: Resource<NatProperties>, cloud: Cloud): void {
         properties.subnets = backReferences(cloud, id, SUBNET)
       },
-    }),
-    generalRules({
-      type: NAT_GATEWAY,
-      sameRegion: ['Addresses', 'AddressesV6', 'Prefixes', 'PrefixesV6'].map((kind) => `properties.publicIp${kind}.id`),
-      inUse: {
-        rule: rules['nat-gateway-delete-in-use'],
-        message: (id: string, users: string[]): string =>
-          `NAT Gateway ${id} is still configured on ${users.length} subnets. Remove NAT Gateway from all referenced subnets and then delete NAT Gateway.`,
-      },
-      tidiesReferences: true,
     }),
     ...zoneRules(NAT_GATEWAY),
     extendType<SubnetProperties>({
       type: SUBNET,
       lookupKeys: ({ id, properties: { natGateway } }: Resource<SubnetProperties>): string[] =>
         natGateway?.id ? [userKey(natGateway.id), userKey(natGateway.id, networkIdOf(id))] : [],
-      check({ cloud, resource: { id, properties } }: Write<SubnetProperties>): void {
-        const gatewayId = properties.natGateway?.id
-        if (!gatewayId || cloud.count(userKey(gatewayId)) === cloud.count(userKey(gatewayId, networkIdOf(id)))) return
-        cloud.refuse(
-          rules['nat-gateway-in-two-networks'],
-          `NAT gateway ${gatewayId} cannot be used by subnets that belong to different virtual networks.`,
-        )
-      },
     }),
   ],
 }

@@ -1,19 +1,28 @@
 import type { Cloud } from '../../../arm/cloud.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../arm/service.ts'
 import { digest } from '../../../common/digest.ts'
-import { generalRules } from '../general-rules.ts'
 import { takesPrivateAddress } from '../ip-configurations.ts'
+import { networkType } from '../network-type.ts'
 import { networkIdOf } from '../subnets.ts'
 import {
   checkInterface,
-  checkRemoval,
   INTERFACE,
   INTERFACE_CONFIGURATION,
   type InterfaceProperties,
+  interfaceRules,
   machineOf,
   refuseChangeOfOwned,
+  refuseRemovalOfOwned,
 } from './interface-rules.ts'
 import type { NetworkProperties } from './virtual-networks.ts'
+
+const REGIONAL_LINKS = [
+  'subnet',
+  'publicIPAddress',
+  'applicationSecurityGroups',
+  'loadBalancerBackendAddressPools',
+  'loadBalancerInboundNatRules',
+].map((field) => `properties.${field}.id`)
 
 function networkOf(cloud: Cloud, { ipConfigurations }: InterfaceProperties): Resource<NetworkProperties> | undefined {
   return cloud.get<NetworkProperties>(networkIdOf(ipConfigurations?.[0]?.properties?.subnet?.id ?? ''))
@@ -53,8 +62,9 @@ function presentInterface({ id, properties }: Resource<InterfaceProperties>, clo
 }
 
 export const networkInterfaces: Service = {
+  rules: [interfaceRules],
   types: [
-    defineType<InterfaceProperties>({
+    networkType<InterfaceProperties>({
       type: INTERFACE,
       inline: { ipConfigurations: {} },
       defaults: {
@@ -73,27 +83,18 @@ export const networkInterfaces: Service = {
           tapConfigurations: [],
         },
       },
+      tidiesReferences: true,
+      constraints: [{ sameRegion: 'properties.networkSecurityGroup.id' }],
       shape: shapeInterface,
       check: checkInterface,
-      afterRemove: checkRemoval,
+      afterRemove: refuseRemovalOfOwned,
       present: presentInterface,
     }),
-    generalRules({ type: INTERFACE, sameRegion: ['properties.networkSecurityGroup.id'], tidiesReferences: true }),
-    defineType({
+    networkType({
       type: INTERFACE_CONFIGURATION,
       defaults: { properties: { primary: false, privateIPAddressVersion: 'IPv4' } },
-    }),
-    generalRules({
-      type: INTERFACE_CONFIGURATION,
-      sameRegion: [
-        'subnet',
-        'publicIPAddress',
-        'applicationSecurityGroups',
-        'loadBalancerBackendAddressPools',
-        'loadBalancerInboundNatRules',
-      ].map((field) => `properties.${field}.id`),
-      maxPerParent: 256,
       tidiesReferences: true,
+      constraints: [{ sameRegion: REGIONAL_LINKS }, { maxPerParent: 256 }],
     }),
     takesPrivateAddress(INTERFACE_CONFIGURATION),
   ],

@@ -1,22 +1,21 @@
 import { defineType, type Service } from '../../../arm/service.ts'
-import { generalRules } from '../general-rules.ts'
+import { networkType } from '../network-type.ts'
 
 const PROFILE = 'Microsoft.Network/networkProfiles'
 const INTERFACE = `${PROFILE}/containerNetworkInterfaceConfigurations`
 
 export const networkProfiles: Service = {
   types: [
-    defineType({
+    networkType({
       type: PROFILE,
       inline: { containerNetworkInterfaceConfigurations: {} },
       defaults: { properties: { containerNetworkInterfaces: [] } },
     }),
-    generalRules({ type: PROFILE }),
     defineType({ type: INTERFACE, inline: { ipConfigurations: {} } }),
-    generalRules({
+    networkType({
       type: `${INTERFACE}/ipConfigurations`,
-      sameRegion: ['properties.subnet.id'],
       tidiesReferences: true,
+      constraints: [{ sameRegion: 'properties.subnet.id' }],
     }),
   ],
 }

@@ -24,12 +24,10 @@ export interface PeeringProperties {
 
 export type Peering = Resource<PeeringProperties>
 
-const PEERINGS = 'virtualNetworks/virtualNetworkPeerings'
-
 const KYMA_ERRORS =
   'https://github.com/kyma-project/cloud-manager/blob/85d75c3406c2a933552fd10c5164345d3e702d00/pkg/kcp/provider/azure/meta/metadata.go'
 
-export const peeringRules = defineRules(NETWORK, PEERINGS, {
+export const peeringRules = defineRules(NETWORK, 'virtualNetworks/virtualNetworkPeerings', {
   'peering-overlaps-existing-peer': {
     summary: 'One network of a peering overlaps a network that the other already peers with.',
     code: 'VnetAddressSpaceOverlapsWithAlreadyPeeredVnet',
@@ -46,7 +44,11 @@ export const peeringRules = defineRules(NETWORK, PEERINGS, {
   },
   'peering-remote-has-no-gateway': {
     summary: 'A peering uses remote gateways, and the remote network has none yet.',
+    when: startsUsingRemoteGateways,
+    forbids: lacksRemoteGateway,
     code: 'RemoteVnetHasNoGateways',
+    message:
+      'Peering {id} cannot have UseRemoteGateway flag set to true, because remote virtual network {properties.remoteVirtualNetwork.id} referenced by the peering does not have any gateways.',
     evidence: [
       'https://github.com/hashicorp/terraform/issues/30569',
       'https://github.com/Azure/terraform-azurerm-lz-vending/issues/396',
@@ -119,15 +121,19 @@ export function checkSpacesApart(cloud: Cloud, peering: Peering): void {
   )
 }
 
-function checkRemoteGateways(cloud: Cloud, peering: Peering): void {
-  const [localId, remoteId] = [parentIdOf(peering), remoteIdOf(peering)]
-  const isVerified = cloud.get(remoteId) && !peering.properties.doNotVerifyRemoteGateways
-  if (isVerified && gatewaysOf(cloud, remoteId).length === 0) {
-    cloud.refuse(
-      peeringRules['peering-remote-has-no-gateway'],
-      `Peering ${peering.id} cannot have UseRemoteGateway flag set to true, because remote virtual network ${remoteId} referenced by the peering does not have any gateways.`,
-    )
-  }
+function startsUsingRemoteGateways({ resource, previous }: Write<PeeringProperties>): boolean {
+  return Boolean(resource.properties.useRemoteGateways) && !previous?.properties.useRemoteGateways
+}
+
+function lacksRemoteGateway({ cloud, resource }: Write<PeeringProperties>): boolean {
+  const remote = cloud.get(remoteIdOf(resource))
+  return (
+    remote !== undefined && !resource.properties.doNotVerifyRemoteGateways && gatewaysOf(cloud, remote.id).length === 0
+  )
+}
+
+function checkOneGatewaySource(cloud: Cloud, peering: Peering): void {
+  const localId = parentIdOf(peering)
   const users = cloud
     .children<PeeringProperties>(localId, 'virtualNetworkPeerings')
     .filter(({ properties }) => properties.useRemoteGateways)
@@ -139,10 +145,9 @@ function checkRemoteGateways(cloud: Cloud, peering: Peering): void {
   }
 }
 
-export function checkPeering({ cloud, resource: peering, previous }: Write<PeeringProperties>): void {
-  if (peering.properties.useRemoteGateways && !previous?.properties.useRemoteGateways) {
-    checkRemoteGateways(cloud, peering)
-  }
+export function checkPeering(write: Write<PeeringProperties>): void {
+  const { cloud, resource: peering, previous } = write
+  if (startsUsingRemoteGateways(write)) checkOneGatewaySource(cloud, peering)
   if (previous) return
   const [localId, remoteId] = [parentIdOf(peering), remoteIdOf(peering)]
   const [first, second] = cloud.lookup(peeringKey(localId, remoteId))

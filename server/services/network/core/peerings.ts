@@ -1,11 +1,11 @@
 import isEqual from 'fast-deep-equal'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
-import { defineType, extendType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import { extendType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import { cloneJson } from '../../../common/json.ts'
 import { refuseDangling } from '../conventions.ts'
-import { generalRules } from '../general-rules.ts'
 import { parentIdOf } from '../links.ts'
+import { networkType } from '../network-type.ts'
 import { VIRTUAL_NETWORK } from '../subnets.ts'
 import {
   checkPeering,
@@ -82,7 +82,7 @@ function presentPeering(view: Peering, cloud: Cloud): void {
 export const peerings: Service = {
   rules: [peeringRules],
   types: [
-    defineType<PeeringProperties>({
+    networkType<PeeringProperties>({
       type: PEERING,
       defaults: {
         properties: {
@@ -96,6 +96,8 @@ export const peerings: Service = {
         },
       },
       looseReferences: [REMOTE_PATH],
+      tidiesReferences: true,
+      constraints: [{ required: REMOTE_PATH }, { immutable: REMOTE_PATH }, { maxPerParent: 650 }],
       lookupKeys: (peering: Peering): string[] => [peeringKey(parentIdOf(peering), remoteIdOf(peering))],
       shape: shapePeering,
       check: checkPeering,
@@ -105,13 +107,6 @@ export const peerings: Service = {
         if (counterpart?.properties.peeringState === 'Connected') setState(cloud, counterpart, 'Disconnected')
       },
       present: presentPeering,
-    }),
-    generalRules({
-      type: PEERING,
-      required: [REMOTE_PATH],
-      immutable: { [REMOTE_PATH]: true },
-      maxPerParent: 650,
-      tidiesReferences: true,
     }),
     extendType<NetworkProperties>({
       type: VIRTUAL_NETWORK,

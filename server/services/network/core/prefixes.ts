@@ -3,9 +3,7 @@ import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Cidr, formatCidr, parseCidr, parseCidrs } from '../cidr.ts'
 import { NETWORK } from '../rules.ts'
 
-const TYPES = ['virtualNetworks', 'virtualNetworks/subnets', 'routeTables/routes']
-
-export const prefixRules = defineRules(NETWORK, TYPES, {
+export const prefixRules = defineRules(NETWORK, ['virtualNetworks', 'virtualNetworks/subnets', 'routeTables/routes'], {
   'address-prefix-malformed': {
     summary: 'An address prefix is not in CIDR notation.',
     code: 'InvalidAddressPrefixFormat',

@@ -1,11 +1,11 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { azureDocs } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../arm/service.ts'
 import { backReferences } from '../../shared/relations.ts'
 import { ADDRESS_BITS, type Cidr, formatCidr, ipVersionOf, parseCidr } from '../cidr.ts'
-import { generalRules } from '../general-rules.ts'
 import type { Link } from '../links.ts'
+import { networkType } from '../network-type.ts'
 import {
   addressesOf,
   allocatePublicRange,
@@ -50,6 +50,7 @@ const rules = defineRules(NETWORK, 'publicIPPrefixes', {
   },
   'public-ip-prefix-delete-in-use': {
     summary: 'A public IP prefix is deleted while an address, a NAT gateway or a load balancer uses it.',
+    inUse: true,
     code: 'InUsePublicIpPrefixCannotBeDeleted',
     basis: 'inferred',
     evidence: [azureDocs('articles/virtual-network/ip-services/public-ip-address-prefix')],
@@ -96,12 +97,14 @@ function newRange({ cloud, resource: { id, properties } }: Write<PrefixPropertie
 export const publicIpPrefixes: Service = {
   rules: [rules],
   types: [
-    defineType<PrefixProperties>({
+    networkType<PrefixProperties>({
       type: PUBLIC_IP_PREFIX,
       defaults: {
         sku: { name: 'Standard', tier: 'Regional' },
         properties: { publicIPAddressVersion: 'IPv4', ipTags: [] },
       },
+      tidiesReferences: true,
+      constraints: [{ immutable: ['properties.prefixLength', 'properties.publicIPAddressVersion'] }],
       lookupKeys: ({ properties }: Resource<PrefixProperties>): string[] =>
         publicRangeKeys(parseCidr(properties.ipPrefix)),
       shape(write: Write<PrefixProperties>): void {
@@ -118,12 +121,6 @@ export const publicIpPrefixes: Service = {
         properties.natGateway = backReferences(cloud, id, 'Microsoft.Network/natGateways')?.[0]
         properties.loadBalancerFrontendIpConfiguration = backReferences(cloud, id, FRONTEND)?.[0]
       },
-    }),
-    generalRules({
-      type: PUBLIC_IP_PREFIX,
-      immutable: { 'properties.prefixLength': true, 'properties.publicIPAddressVersion': true },
-      inUse: { rule: rules['public-ip-prefix-delete-in-use'] },
-      tidiesReferences: true,
     }),
     ...zoneRules(PUBLIC_IP_PREFIX),
   ],

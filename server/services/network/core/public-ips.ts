@@ -1,14 +1,13 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { idOf, same } from '../../../arm/ids.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
+import { WorldwideNames } from '../../../arm/rules/worldwide-names.ts'
 import type { Resource, RouteCall, Service, Write } from '../../../arm/service.ts'
 import { digest } from '../../../common/digest.ts'
-import { type Answer, ok } from '../../../common/http.ts'
 import { ipVersionOf } from '../cidr.ts'
 import { networkType } from '../network-type.ts'
 import {
   allocatePublicAddress,
-  holdersOfHost,
   hostKey,
   PUBLIC_IP,
   type PublicIpProperties,
@@ -33,11 +32,6 @@ const rules = defineRules(NETWORK, 'publicIPAddresses', {
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/2566'],
     wayOut: 'Set create_before_destroy on the address, or detach it in an earlier apply.',
   },
-  'public-ip-dns-label-taken': {
-    summary: 'Another public IP address in the region has the same domain name label.',
-    code: 'DnsRecordInUse',
-    evidence: ['https://github.com/scarolan/azure-terraform-beginners/issues/20'],
-  },
   'public-ip-dns-label-invalid': {
     summary: 'A domain name label is not 3 to 63 lower-case letters, digits and dashes that begin with a letter.',
     code: 'InvalidDomainNameLabel',
@@ -58,11 +52,23 @@ const rules = defineRules(NETWORK, 'publicIPAddresses', {
     message: 'Standard sku publicIp {id} must have AllocationMethod set to Static.',
     evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/42889'],
   },
+  'public-ip-dns-label-taken': {
+    summary: 'Another public IP address in the region has the same domain name label.',
+    unique: ({ properties }: PublicIp): (string | undefined)[] => [properties.dnsSettings?.fqdn],
+    code: 'DnsRecordInUse',
+    message: 'DNS record {properties.dnsSettings.fqdn} is already used by another public IP.',
+    evidence: ['https://github.com/scarolan/azure-terraform-beginners/issues/20'],
+  },
 })
 
 const LABEL = /^[a-z][a-z0-9-]{1,61}[a-z0-9]$/
 
 const hostOf = (label: string, location = ''): string => `${label}.${location}.cloudapp.azure.com`
+
+const hostNames = new WorldwideNames({
+  keyOf: (host): string => `host:${host}`,
+  counts: ({ type }): boolean => same(type, PUBLIC_IP),
+})
 
 function checkLabel(cloud: Cloud, label: string): void {
   if (LABEL.test(label)) return
@@ -112,18 +118,16 @@ function shapePublicIp(write: Write<PublicIpProperties>): void {
   shapeDnsSettings(write)
 }
 
-function checkLabelIsFree({ cloud, resource: { properties } }: Write<PublicIpProperties>): void {
-  const fqdn = properties.dnsSettings?.fqdn
-  if (fqdn && holdersOfHost(cloud, fqdn, PUBLIC_IP).length > 1) {
-    cloud.refuse(rules['public-ip-dns-label-taken'], `DNS record ${fqdn} is already used by another public IP.`)
-  }
-}
-
-function checkDnsName({ cloud, request, params }: RouteCall): Answer {
+function askedHost({ cloud, request, params }: RouteCall): string {
   const label = request.parameter('domainNameLabel') ?? ''
   checkLabel(cloud, label)
-  return ok({ available: holdersOfHost(cloud, hostOf(label, params.location), PUBLIC_IP).length === 0 })
+  return hostOf(label, params.location)
 }
+
+const checkDnsName = hostNames.check(
+  { Available: (): object => ({ available: true }), AlreadyExists: (): object => ({ available: false }) },
+  askedHost,
+)
 
 export const publicIps: Service = {
   rules: [publicIpAttachmentRules, rules],
@@ -151,7 +155,6 @@ export const publicIps: Service = {
         hostKey(properties.dnsSettings?.fqdn),
       ],
       shape: shapePublicIp,
-      check: checkLabelIsFree,
       present({ id, properties }: PublicIp, cloud: Cloud): void {
         const holder = holderOf(cloud, id)
         const field = same(holder?.type, 'Microsoft.Network/natGateways') ? 'natGateway' : 'ipConfiguration'

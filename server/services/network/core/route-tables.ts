@@ -8,7 +8,7 @@ import { parentIdOf } from '../links.ts'
 import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { SUBNET } from '../subnets.ts'
-import { checkPrefixes, prefixRules } from './prefixes.ts'
+import { checkPrefixes } from './prefixes.ts'
 
 export interface RouteProperties {
   addressPrefix?: string
@@ -70,7 +70,7 @@ function checkPrefix({ cloud, resource }: Write<RouteProperties>): void {
 }
 
 export const routeTables: Service = {
-  rules: [prefixRules, rules],
+  rules: [rules],
   types: [
     networkType<Record<string, unknown>>({
       type: ROUTE_TABLE,

@@ -1,12 +1,11 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
-import type { Reference } from '../../../arm/references.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { type Call, defineType, type Resource, type Service } from '../../../arm/service.ts'
+import type { Call, Resource, Service } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { cloneJson } from '../../../common/json.ts'
 import { backReferences } from '../../shared/relations.ts'
-import { generalRules } from '../general-rules.ts'
+import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { SUBNET } from '../subnets.ts'
 import { defaultSecurityRules, SECURITY_GROUP } from '../traffic.ts'
@@ -19,13 +18,17 @@ interface GroupProperties {
 const rules = defineRules(NETWORK, 'networkSecurityGroups', {
   'nsg-delete-in-use': {
     summary: 'A network security group is deleted while it is attached to a subnet or a network interface.',
+    inUse: ({ path }): boolean => path.endsWith('networkSecurityGroup.id'),
     code: 'InUseNetworkSecurityGroupCannotBeDeleted',
+    message:
+      'Network security group {id} cannot be deleted because it is in use by the following resources: {users}. In order to delete the Network security group, remove the association with the resource(s). To learn how to do this, see aka.ms/deletensg.',
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/114'],
     wayOut: 'Remove the association in an earlier apply.',
   },
   'asg-delete-in-use': {
     summary: 'An application security group is deleted while a rule or a network interface refers to it.',
     types: 'applicationSecurityGroups',
+    inUse: true,
     evidence: [
       'https://github.com/Azure/azure-cli/issues/12591',
       'https://github.com/hashicorp/terraform-provider-azurerm/issues/8989',
@@ -53,7 +56,7 @@ function defaultRulesOf({ cloud, id }: Call<GroupProperties>): { name: string }[
 export const securityGroups: Service = {
   rules: [rules],
   types: [
-    defineType<GroupProperties>({
+    networkType<GroupProperties>({
       type: SECURITY_GROUP,
       inline: { securityRules: {} },
       present: presentGroup,
@@ -66,16 +69,6 @@ export const securityGroups: Service = {
         },
       },
     }),
-    generalRules({
-      type: SECURITY_GROUP,
-      inUse: {
-        rule: rules['nsg-delete-in-use'],
-        holds: ({ path }: Reference): boolean => path.endsWith('networkSecurityGroup.id'),
-        message: (id: string, users: string[]): string =>
-          `Network security group ${id} cannot be deleted because it is in use by the following resources: ${users.join(', ')}. In order to delete the Network security group, remove the association with the resource(s). To learn how to do this, see aka.ms/deletensg.`,
-      },
-    }),
-    defineType({ type: 'Microsoft.Network/applicationSecurityGroups' }),
-    generalRules({ type: 'Microsoft.Network/applicationSecurityGroups', inUse: { rule: rules['asg-delete-in-use'] } }),
+    networkType({ type: 'Microsoft.Network/applicationSecurityGroups' }),
   ],
 }

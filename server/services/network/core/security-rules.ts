@@ -1,24 +1,33 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { providerDocs } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../arm/service.ts'
 import { parseAddressOrCidr } from '../cidr.ts'
-import { exclusive } from '../exclusive.ts'
-import { generalRules } from '../general-rules.ts'
 import { parentIdOf } from '../links.ts'
+import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { parsePortRange, SECURITY_GROUP, type SecurityRuleProperties, valuesOf } from '../traffic.ts'
 
 type SecurityRule = Resource<SecurityRuleProperties>
-type Side = 'source' | 'destination'
+type Side = (typeof SIDES)[number]
 
-const TYPE = `${SECURITY_GROUP}/securityRules`
-const RULES = 'networkSecurityGroups/securityRules'
+const SIDES = ['source', 'destination'] as const
+const MISSING =
+  'Required security rule parameters are missing for security rule with Id: {id}. Security rule must specify'
 
-const rules = defineRules(NETWORK, RULES, {
+const invalidPriority = (value: string): string =>
+  `Security rule has invalid Priority. Value provided: ${value} Allowed range 100-4096.`
+
+const rules = defineRules(NETWORK, 'networkSecurityGroups/securityRules', {
   'nsg-duplicate-priority': {
     summary: 'Two rules of a group share a priority and a direction.',
+    unique: (rule: SecurityRule): string[] => [
+      `${parentIdOf(rule)}:${rule.properties.direction}:${rule.properties.priority}`,
+    ],
+    stage: 'after-check',
     code: 'SecurityRuleConflict',
+    message:
+      'Security rule {rival.name} conflicts with rule {name}. Rules cannot have the same Priority and Direction. To learn more, see aka.ms/nsgrules.',
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/11137'],
     wayOut: 'To swap two priorities, move one rule to a free priority in an earlier apply.',
   },
@@ -30,6 +39,10 @@ const rules = defineRules(NETWORK, RULES, {
   },
   'nsg-priority-out-of-range': {
     summary: "A rule's priority is not between 100 and 4096.",
+    cases: [
+      { field: 'properties.priority', range: [100, 4096], message: invalidPriority('{value}') },
+      { required: 'properties.priority', message: invalidPriority('0') },
+    ],
     evidence: [providerDocs('network_security_rule')],
   },
   'nsg-invalid-port-range': {
@@ -48,6 +61,18 @@ const rules = defineRules(NETWORK, RULES, {
   },
   'nsg-rule-incomplete': {
     summary: 'A rule lacks its addresses or its ports, for the source or the destination.',
+    cases: SIDES.flatMap((side) => [
+      {
+        when: { [`properties.${side}AddressPrefixes`]: false, [`properties.${side}ApplicationSecurityGroups`]: false },
+        required: `properties.${side}AddressPrefix`,
+        message: `${MISSING} ${side}AddressPrefixes, ${side}AddressPrefix, or ${side}ApplicationSecurityGroups.`,
+      },
+      {
+        when: { [`properties.${side}PortRanges`]: false },
+        required: `properties.${side}PortRange`,
+        message: `${MISSING} either ${side}PortRange or ${side}PortRanges.`,
+      },
+    ]),
     code: 'SecurityRuleParametersMissing',
     evidence: ['https://github.com/Azure/sap-hana/issues/135'],
   },
@@ -55,12 +80,6 @@ const rules = defineRules(NETWORK, RULES, {
 
 function checkAddresses(cloud: Cloud, { id, properties }: SecurityRule, side: Side): void {
   const [prefix, list = []] = [properties[`${side}AddressPrefix`], properties[`${side}AddressPrefixes`]]
-  if (!prefix && list.length === 0 && !properties[`${side}ApplicationSecurityGroups`]?.length) {
-    cloud.refuse(
-      rules['nsg-rule-incomplete'],
-      `Required security rule parameters are missing for security rule with Id: ${id}. Security rule must specify ${side}AddressPrefixes, ${side}AddressPrefix, or ${side}ApplicationSecurityGroups.`,
-    )
-  }
   for (const value of valuesOf(prefix, list).filter((text) => !parseAddressOrCidr(text)?.isAligned)) {
     if (!/^(\*|[a-z][\w.-]*)$/i.test(value)) {
       cloud.refuse(
@@ -76,14 +95,8 @@ function checkAddresses(cloud: Cloud, { id, properties }: SecurityRule, side: Si
   }
 }
 
-function checkPorts(cloud: Cloud, { id, properties }: SecurityRule, side: Side): void {
+function checkPorts(cloud: Cloud, { properties }: SecurityRule, side: Side): void {
   const ranges = valuesOf(properties[`${side}PortRange`], properties[`${side}PortRanges`])
-  if (ranges.length === 0) {
-    cloud.refuse(
-      rules['nsg-rule-incomplete'],
-      `Required security rule parameters are missing for security rule with Id: ${id}. Security rule must specify either ${side}PortRange or ${side}PortRanges.`,
-    )
-  }
   for (const range of ranges.filter((text) => !parsePortRange(text))) {
     cloud.refuse(
       rules['nsg-invalid-port-range'],
@@ -93,14 +106,7 @@ function checkPorts(cloud: Cloud, { id, properties }: SecurityRule, side: Side):
 }
 
 function checkRule({ cloud, resource }: Write<SecurityRuleProperties>): void {
-  const { priority = 0 } = resource.properties
-  if (priority < 100 || priority > 4096) {
-    cloud.refuse(
-      rules['nsg-priority-out-of-range'],
-      `Security rule has invalid Priority. Value provided: ${priority} Allowed range 100-4096.`,
-    )
-  }
-  for (const side of ['source', 'destination'] as const) {
+  for (const side of SIDES) {
     checkAddresses(cloud, resource, side)
     checkPorts(cloud, resource, side)
   }
@@ -109,8 +115,8 @@ function checkRule({ cloud, resource }: Write<SecurityRuleProperties>): void {
 export const securityRules: Service = {
   rules: [rules],
   types: [
-    defineType<SecurityRuleProperties>({
-      type: TYPE,
+    networkType<SecurityRuleProperties>({
+      type: `${SECURITY_GROUP}/securityRules`,
       defaults: {
         properties: {
           sourcePortRanges: [],
@@ -119,24 +125,13 @@ export const securityRules: Service = {
           destinationAddressPrefixes: [],
         },
       },
-      check: checkRule,
-    }),
-    exclusive<SecurityRuleProperties>({
-      type: TYPE,
-      rule: rules['nsg-duplicate-priority'],
-      claims: (rule) => [`${parentIdOf(rule)}:${rule.properties.direction}:${rule.properties.priority}`],
-      message: ({ name }, rival) =>
-        `Security rule ${rival.name} conflicts with rule ${name}. Rules cannot have the same Priority and Direction. To learn more, see aka.ms/nsgrules.`,
-    }),
-    generalRules({
-      type: TYPE,
-      required: ['properties.access', 'properties.direction', 'properties.protocol'],
-      sameRegion: [
-        'properties.sourceApplicationSecurityGroups.id',
-        'properties.destinationApplicationSecurityGroups.id',
-      ],
-      maxPerParent: 2000,
       tidiesReferences: true,
+      constraints: [
+        { required: ['properties.access', 'properties.direction', 'properties.protocol'] },
+        { sameRegion: SIDES.map((side) => `properties.${side}ApplicationSecurityGroups.id`) },
+        { maxPerParent: 2000 },
+      ],
+      check: checkRule,
     }),
   ],
 }

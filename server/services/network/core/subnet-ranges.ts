@@ -15,9 +15,7 @@ export interface AddressSpace {
   ipamPoolPrefixAllocations?: unknown[]
 }
 
-const SUBNETS = 'virtualNetworks/subnets'
-
-export const subnetRangeRules = defineRules(NETWORK, SUBNETS, {
+export const subnetRangeRules = defineRules(NETWORK, 'virtualNetworks/subnets', {
   'subnet-outside-vnet': {
     summary: "A subnet's prefix is not inside its network's address space.",
     code: 'NetcfgSubnetRangeOutsideVnet',
@@ -43,7 +41,10 @@ export const subnetRangeRules = defineRules(NETWORK, SUBNETS, {
   },
   'subnet-without-prefix': {
     summary: 'A subnet has neither an address prefix nor an address pool.',
+    when: { 'properties.addressPrefixes': false, 'properties.ipamPoolPrefixAllocations': false },
+    required: 'properties.addressPrefix',
     code: 'NoAddressPrefixOrPoolProvided',
+    message: 'Address prefix or IPAM pool must be provided for subnet {id}.',
     basis: 'inferred',
     evidence: ['https://github.com/Azure/aztfexport/issues/65'],
   },
@@ -120,12 +121,6 @@ export function checkSubnetRanges({ cloud, resource: subnet, previous, isInline 
   const networkId = networkIdOf(subnet.id)
   const networkName = lastSegment(networkId)
   const ranges = checkPrefixes(cloud, subnet.id, prefixesOf(subnet))
-  if (prefixesOf(subnet).length === 0 && !(subnet.properties.ipamPoolPrefixAllocations as unknown[])?.length) {
-    cloud.refuse(
-      subnetRangeRules['subnet-without-prefix'],
-      `Address prefix or IPAM pool must be provided for subnet ${subnet.id}.`,
-    )
-  }
   if (ranges.some(({ version, length }) => (version === 'IPv4' ? length > 29 : length !== 64))) {
     cloud.refuse(
       subnetRangeRules['subnet-size'],

@@ -1,28 +1,35 @@
 import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { defineType, type Removal, type Service, type Write } from '../../../arm/service.ts'
+import type { Service, Write } from '../../../arm/service.ts'
 import type { SubResource } from '../../shared/relations.ts'
-import { generalRules } from '../general-rules.ts'
+import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
-import { occupantsOf, SUBNET, type Subnet, type SubnetProperties } from '../subnets.ts'
+import { occupantsOf, occupies, SUBNET, type Subnet, type SubnetProperties } from '../subnets.ts'
 import { checkSubnetRanges, showsPools, subnetRangeKeys, subnetRangeRules } from './subnet-ranges.ts'
 
 const rules = defineRules(NETWORK, 'virtualNetworks/subnets', {
   'subnet-delete-in-use': {
     summary: 'A subnet that holds a resource is deleted, or is left out of a write to its network.',
+    inUse: occupies,
     code: 'InUseSubnetCannotBeDeleted',
+    message:
+      'Subnet {name} is in use by {user} and cannot be deleted. In order to delete the subnet, delete all the resources within the subnet. See aka.ms/deletesubnet.',
     basis: 'recorded',
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/688'],
     wayOut: 'Delete or move what is in the subnet first. Do not mix inline subnets with azurerm_subnet.',
   },
   'nsg-on-gateway-subnet': {
     summary: 'A network security group is attached to GatewaySubnet.',
+    forbids: { name: 'GatewaySubnet', 'properties.networkSecurityGroup.id': true },
     code: 'NetworkSecurityGroupCannotBeAttachedToGatewaySubnet',
+    message:
+      'Network security group {properties.networkSecurityGroup.id} cannot be attached to the gateway subnet {id}.',
     evidence: ['https://github.com/Azure-Terraform/terraform-azurerm-virtual-network/issues/18'],
     wayOut: 'Leave GatewaySubnet out of the associations.',
   },
 })
+
+const ASSOCIATIONS = ['networkSecurityGroup', 'routeTable', 'natGateway'] as const
 
 /** The field that lists an occupant, by the end of its type. The first match counts. */
 const BACK_REFERENCES: readonly (readonly [RegExp, string])[] = [
@@ -53,7 +60,7 @@ function presentOccupants({ id, properties }: Subnet, cloud: Cloud): void {
 export const subnets: Service = {
   rules: [subnetRangeRules, rules],
   types: [
-    defineType<SubnetProperties>({
+    networkType<SubnetProperties>({
       type: SUBNET,
       defaults: {
         properties: {
@@ -61,44 +68,24 @@ export const subnets: Service = {
           privateLinkServiceNetworkPolicies: 'Enabled',
         },
       },
+      tidiesReferences: true,
+      constraints: [
+        { sameRegion: ASSOCIATIONS.map((field) => `properties.${field}.id`) },
+        { sameRegion: 'properties.serviceEndpointPolicies.id' },
+        { maxPerParent: 3000 },
+      ],
       lookupKeys: subnetRangeKeys,
       shape({ resource: { properties } }: Write<SubnetProperties>): void {
         delete properties.applicationGatewayIPConfigurations
-        for (const field of ['networkSecurityGroup', 'routeTable', 'natGateway'] as const) {
+        for (const field of ASSOCIATIONS) {
           if (!properties[field]?.id) delete properties[field]
         }
       },
-      check(write: Write<SubnetProperties>): void {
-        const { cloud, resource } = write
-        checkSubnetRanges(write)
-        const groupId = resource.properties.networkSecurityGroup?.id
-        if (groupId && same(resource.name, 'GatewaySubnet')) {
-          cloud.refuse(
-            rules['nsg-on-gateway-subnet'],
-            `Network security group ${groupId} cannot be attached to the gateway subnet ${resource.id}.`,
-          )
-        }
-      },
-      afterRemove({ cloud, resource }: Removal<SubnetProperties>): void {
-        const [occupant] = occupantsOf(cloud, resource.id)
-        if (!occupant) return
-        cloud.refuse(
-          rules['subnet-delete-in-use'],
-          `Subnet ${resource.name} is in use by ${occupant.source.id} and cannot be deleted. In order to delete the subnet, delete all the resources within the subnet. See aka.ms/deletesubnet.`,
-        )
-      },
+      check: checkSubnetRanges,
       present(view: Subnet, cloud: Cloud): void {
         if (showsPools(cloud)) view.properties.ipamPoolPrefixAllocations ??= []
         presentOccupants(view, cloud)
       },
-    }),
-    generalRules({
-      type: SUBNET,
-      sameRegion: ['networkSecurityGroup', 'routeTable', 'natGateway', 'serviceEndpointPolicies'].map(
-        (field) => `properties.${field}.id`,
-      ),
-      maxPerParent: 3000,
-      tidiesReferences: true,
     }),
   ],
 }

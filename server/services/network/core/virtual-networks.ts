@@ -1,12 +1,12 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../arm/service.ts'
 import { backReferences } from '../../shared/relations.ts'
 import { findOverlap, formatCidr, parseAddress } from '../cidr.ts'
-import { generalRules } from '../general-rules.ts'
+import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { type SubnetProperties, VIRTUAL_NETWORK } from '../subnets.ts'
-import { checkPrefixes } from './prefixes.ts'
+import { checkPrefixes, prefixRules } from './prefixes.ts'
 import { type AddressSpace, checkInsideNetwork, showsPools } from './subnet-ranges.ts'
 
 export interface NetworkProperties {
@@ -23,7 +23,11 @@ const rules = defineRules(NETWORK, 'virtualNetworks', {
   },
   'vnet-encryption-incomplete': {
     summary: 'Encryption is given without its enforcement policy.',
+    when: { 'properties.encryption.enabled': true },
+    required: 'properties.encryption.enforcement',
     code: 'MustSpecifyBothEncryptionIntentAndEnforcementPolicy',
+    message:
+      'Cannot encrypt VirtualNetwork {id} unless both encryption intent (Enabled true or false) and enforcement policy (AllowUnencrypted or DropUnencrypted) are specified.',
     basis: 'recorded',
   },
   'vnet-dns-server-invalid': {
@@ -47,21 +51,17 @@ function checkNetwork({ cloud, resource: { id, properties } }: Write<NetworkProp
   for (const server of properties.dhcpOptions?.dnsServers?.filter((text) => !parseAddress(text)) ?? []) {
     cloud.refuse(rules['vnet-dns-server-invalid'], `DNS server ${server} of ${id} is not a valid IP address.`)
   }
-  if (properties.encryption?.enabled && !properties.encryption.enforcement) {
-    cloud.refuse(
-      rules['vnet-encryption-incomplete'],
-      `Cannot encrypt VirtualNetwork ${id} unless both encryption intent (Enabled true or false) and enforcement policy (AllowUnencrypted or DropUnencrypted) are specified.`,
-    )
-  }
 }
 
 export const virtualNetworks: Service = {
-  rules: [rules],
+  rules: [rules, prefixRules],
   types: [
-    defineType<NetworkProperties>({
+    networkType<NetworkProperties>({
       type: VIRTUAL_NETWORK,
       inline: { subnets: { keepWhenOmitted: true }, virtualNetworkPeerings: { keepWhenOmitted: true } },
       defaults: { properties: { enableDdosProtection: false, privateEndpointVNetPolicies: 'Disabled' } },
+      maxNameLength: 64,
+      tidiesReferences: true,
       shape({ cloud, method, resource: { properties } }: Write<NetworkProperties>): void {
         if (method === 'PUT' && cloud.apiVersion.isBefore(KEEPS_SUBNETS_SINCE)) properties.subnets ??= []
         if (properties.dhcpOptions) properties.dhcpOptions.dnsServers ??= []
@@ -74,6 +74,5 @@ export const virtualNetworks: Service = {
         properties.flowLogs = backReferences(cloud, id, 'Microsoft.Network/networkWatchers/flowLogs')
       },
     }),
-    generalRules({ type: VIRTUAL_NETWORK, maxNameLength: 64, tidiesReferences: true }),
   ],
 }

@@ -9,6 +9,9 @@ export const BALANCER = 'Microsoft.Network/loadBalancers'
 export const FRONTEND = `${BALANCER}/frontendIPConfigurations`
 export const POOL = `${BALANCER}/backendAddressPools`
 
+/** Where a frontend can take its address from. */
+export const FRONTEND_LINKS = ['properties.subnet.id', 'properties.publicIPAddress.id', 'properties.publicIPPrefix.id']
+
 export interface FrontendProperties extends IpConfigurationProperties {
   publicIPPrefix?: Link
 }

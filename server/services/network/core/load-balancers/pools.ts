@@ -1,22 +1,12 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, same } from '../../../../arm/ids.ts'
-import type { Reference } from '../../../../arm/references.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import {
-  type Call,
-  defineType,
-  type RegisteredBehaviour,
-  type Removal,
-  type Resource,
-  type Write,
-} from '../../../../arm/service.ts'
+import type { Call, RegisteredBehaviour, Removal, Resource, Write } from '../../../../arm/service.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { valueAt } from '../../../../common/json.ts'
-import { backReferences, refuseWhileReferenced, type SubResource } from '../../../shared/relations.ts'
-import { generalRules } from '../../general-rules.ts'
+import { backReferences, type SubResource } from '../../../shared/relations.ts'
 import type { Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import type { PublicIpProperties } from '../../public-addresses.ts'
-import { NETWORK } from '../../rules.ts'
 import { type ConfigurationProperties, INTERFACE_CONFIGURATION } from '../interface-rules.ts'
 import { BALANCER, type FrontendProperties, listRulesUsing, POOL, type RuleProperties } from './model.ts'
 
@@ -41,16 +31,6 @@ interface PortMapping {
 }
 
 const ADDRESS = `${POOL}/loadBalancerBackendAddresses`
-
-export const poolRules = defineRules(NETWORK, 'loadBalancers', {
-  'lb-used-by-scale-set': {
-    summary: 'A backend pool, or its load balancer, is deleted while a scale set uses it.',
-    code: 'LoadBalancerInUseByVirtualMachineScaleSet',
-    evidence: [
-      'https://github.com/kubernetes-sigs/cloud-provider-azure/blob/7b31c76ce2ff602cc2dfec988744d8d0534b448c/pkg/util/errutils/err.go',
-    ],
-  },
-})
 
 /** Network interfaces do not hold on to a pool or a NAT rule: they lose the association. */
 export function releaseInterfaces({ cloud, id }: Removal<unknown>): void {
@@ -102,9 +82,11 @@ function queryPortMapping({ cloud, id, request }: Call<PoolProperties>): Answer 
 }
 
 export const poolTypes: RegisteredBehaviour[] = [
-  defineType<PoolProperties>({
+  networkType<PoolProperties>({
     type: POOL,
     inline: { loadBalancerBackendAddresses: {} },
+    tidiesReferences: true,
+    constraints: [{ inUse: ({ source }): boolean => source.type.startsWith(BALANCER) }],
     shape({ resource: { properties } }: Write<PoolProperties>): void {
       delete properties.outboundRule
       // Clients send back the members that stand for network interfaces, which the interfaces themselves decide.
@@ -115,30 +97,18 @@ export const poolTypes: RegisteredBehaviour[] = [
         )
       }
     },
-    afterRemove(removal: Removal<PoolProperties>): void {
-      releaseInterfaces(removal)
-      const message = ([user]: string[]): string =>
-        `Cannot delete ${removal.resource.id} since it is in use by virtual machine scale set ${user}.`
-      refuseWhileReferenced(removal, poolRules['lb-used-by-scale-set'], message, ({ source }) =>
-        /ScaleSets$/i.test(source.type),
-      )
-    },
+    afterRemove: releaseInterfaces,
     present: presentPool,
     endpoints: { 'POST queryInboundNatRulePortMapping': queryPortMapping },
   }),
-  generalRules({
-    type: POOL,
-    inUse: { holds: ({ source }: Reference): boolean => source.type.startsWith(BALANCER) },
-    tidiesReferences: true,
-  }),
-  defineType<AddressProperties>({
+  networkType<AddressProperties>({
     type: ADDRESS,
     conventions: { hasProvisioningState: true },
+    tidiesReferences: true,
     present({ properties }: Resource<AddressProperties>, cloud: Cloud): void {
       const frontend = cloud.get<FrontendProperties>(properties.loadBalancerFrontendIPConfiguration?.id)
       const address = cloud.get<PublicIpProperties>(frontend?.properties.publicIPAddress?.id)
       if (frontend) properties.ipAddress = address?.properties.ipAddress
     },
   }),
-  generalRules({ type: ADDRESS, tidiesReferences: true }),
 ]

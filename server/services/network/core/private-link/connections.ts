@@ -35,7 +35,11 @@ export type Connection = Resource<ConnectionProperties>
 export const connectionRules = defineRules(NETWORK, 'privateEndpoints', {
   'private-endpoint-group-missing': {
     summary: 'A connection to an Azure service names no subresource.',
+    on: CONNECTION_FIELDS.map((field) => `privateEndpoints/${field}`),
+    when: leadsToAzureService,
+    required: 'properties.groupIds',
     code: 'MissingParameterOnPrivateLinkServiceConnection',
+    message: "Private link service connection {id} is missing required parameter 'group Id'.",
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/9058'],
     wayOut: 'Set subresource_names.',
   },
@@ -113,16 +117,13 @@ export function shapeConnection({ cloud, id, resource, previous, hidden }: Write
   hidden.targetSideId = cloud.get(usual) ? sideId('{connection}-{guid}') : usual
 }
 
-export function checkConnection({ cloud, resource: { id, properties } }: Write<ConnectionProperties>): void {
+function leadsToAzureService({ resource }: Write<ConnectionProperties>): boolean {
+  const target = parseId(resource.properties.privateLinkServiceId ?? '')
+  return target !== undefined && !same(target.type, LINK_SERVICE)
+}
+
+export function checkGroups({ cloud, resource: { properties } }: Write<ConnectionProperties>): void {
   const { privateLinkServiceId: targetId = '', groupIds = [] } = properties
-  const type = parseId(targetId)?.type
-  if (!type || same(type, LINK_SERVICE)) return
-  if (groupIds.length === 0) {
-    cloud.refuse(
-      connectionRules['private-endpoint-group-missing'],
-      `Private link service connection ${id} is missing required parameter 'group Id'.`,
-    )
-  }
   const kind = kindOf(targetId)
   if (!kind?.isComplete || (groupIds.length < 2 && groupIds.every((group) => hostsOf(cloud, targetId, group)))) return
   cloud.refuse(

@@ -1,7 +1,6 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
 import {
-  defineType,
   extendType,
   type RegisteredBehaviour,
   type Removal,
@@ -10,15 +9,15 @@ import {
   type Write,
 } from '../../../../arm/service.ts'
 import { stableGuid } from '../../../../common/digest.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { delegatedServices, type SubnetProperties } from '../../subnets.ts'
 import {
   CONNECTION_FIELDS,
   type Connection,
   type ConnectionProperties,
-  checkConnection,
+  checkGroups,
   connectionRules,
   connectionsOf,
   connectTarget,
@@ -55,15 +54,19 @@ interface EndpointProperties extends OwnerProperties {
 }
 
 const rules = defineRules(NETWORK, 'privateEndpoints', {
+  'private-endpoint-needs-one-connection': {
+    summary: 'A private endpoint has no connection, or more than one.',
+    needs: ({ cloud, id }): boolean => connectionsOf(cloud, id.key).length === 1,
+    message: 'Private endpoint {id} must have exactly one private link service connection.',
+  },
   'private-endpoint-in-delegated-subnet': {
     summary: 'A private endpoint is put in a subnet that is delegated to a service.',
+    forbids: isInDelegatedSubnet,
     code: 'PrivateEndpointCreationNotAllowedAsSubnetIsDelegated',
+    message: 'Private endpoint {id} cannot be created as subnet {properties.subnet.id} is delegated.',
     basis: 'inferred',
     evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/47048'],
     wayOut: 'Give private endpoints a subnet of their own.',
-  },
-  'private-endpoint-needs-one-connection': {
-    summary: 'A private endpoint has no connection, or more than one.',
   },
 })
 
@@ -98,43 +101,28 @@ function configurationsFor(cloud: Cloud, { id, properties }: Resource<EndpointPr
   })
 }
 
-function checkEndpoint({ cloud, resource: { id, properties } }: Write<EndpointProperties>): void {
-  if (connectionsOf(cloud, id).length !== 1) {
-    cloud.refuse(
-      rules['private-endpoint-needs-one-connection'],
-      `Private endpoint ${id} must have exactly one private link service connection.`,
-    )
-  }
-  const subnet = cloud.get<SubnetProperties>(properties.subnet?.id)
-  if (subnet && delegatedServices(subnet).length > 0) {
-    cloud.refuse(
-      rules['private-endpoint-in-delegated-subnet'],
-      `Private endpoint ${id} cannot be created as subnet ${subnet.id} is delegated.`,
-    )
-  }
+function isInDelegatedSubnet({ cloud, resource }: Write<EndpointProperties>): boolean {
+  const subnet = cloud.get<SubnetProperties>(resource.properties.subnet?.id)
+  return subnet !== undefined && delegatedServices(subnet).length > 0
 }
 
-function endpointSide(field: string): RegisteredBehaviour[] {
-  const type = `${ENDPOINT}/${field}`
-  return [
-    defineType<ConnectionProperties>({
-      type,
-      shape: shapeConnection,
-      check: checkConnection,
-      effects: connectTarget,
-      afterRemove({ cloud, hidden }: Removal<ConnectionProperties>): void {
-        if (typeof hidden.targetSideId === 'string') cloud.remove(hidden.targetSideId)
-      },
-      present(view: Connection, cloud: Cloud): void {
-        view.properties.privateLinkServiceConnectionState = stateOf(cloud, view)
-      },
-    }),
-    generalRules({
-      type,
-      required: ['properties.privateLinkServiceId'],
-      immutable: { 'properties.privateLinkServiceId': true, 'properties.groupIds': true },
-    }),
-  ]
+function endpointSide(field: string): RegisteredBehaviour {
+  return networkType<ConnectionProperties>({
+    type: `${ENDPOINT}/${field}`,
+    constraints: [
+      { required: 'properties.privateLinkServiceId' },
+      { immutable: ['properties.privateLinkServiceId', 'properties.groupIds'] },
+    ],
+    shape: shapeConnection,
+    check: checkGroups,
+    effects: connectTarget,
+    afterRemove({ cloud, hidden }: Removal<ConnectionProperties>): void {
+      if (typeof hidden.targetSideId === 'string') cloud.remove(hidden.targetSideId)
+    },
+    present(view: Connection, cloud: Cloud): void {
+      view.properties.privateLinkServiceConnectionState = stateOf(cloud, view)
+    },
+  })
 }
 
 function targetSide(type: string): RegisteredBehaviour[] {
@@ -171,12 +159,17 @@ export const privateEndpoints: Service = {
   rules: [connectionRules, rules, ownedInterfaceRules, zoneGroupRules],
   shapeEvery: keepTargetSide,
   types: [
-    defineType<EndpointProperties>({
+    networkType<EndpointProperties>({
       type: ENDPOINT,
       inline: Object.fromEntries(CONNECTION_FIELDS.map((field) => [field, {}])),
       defaults: { properties: { customNetworkInterfaceName: '', ipConfigurations: [], ipVersionType: 'IPv4' } },
+      tidiesReferences: true,
+      constraints: [
+        { required: 'properties.subnet.id' },
+        { sameRegion: ['properties.subnet.id', 'properties.applicationSecurityGroups.id'] },
+        { immutable: 'properties.subnet.id' },
+      ],
       shape: nameInterface,
-      check: checkEndpoint,
       effects({ cloud, resource }: Write<EndpointProperties>): void {
         putInterface(cloud, resource, 'privateEndpoint', configurationsFor(cloud, resource))
         syncRecords(cloud, resource.id)
@@ -187,14 +180,7 @@ export const privateEndpoints: Service = {
         properties.customDnsConfigs = hasRecords ? [] : hostAddressesOf(cloud, id)
       },
     }),
-    generalRules({
-      type: ENDPOINT,
-      required: ['properties.subnet.id'],
-      sameRegion: ['properties.subnet.id', 'properties.applicationSecurityGroups.id'],
-      immutable: { 'properties.subnet.id': true },
-      tidiesReferences: true,
-    }),
-    ...CONNECTION_FIELDS.flatMap(endpointSide),
+    ...CONNECTION_FIELDS.map(endpointSide),
     ...TARGET_KINDS.flatMap(({ type }) => targetSide(type)),
     ...zoneGroupTypes,
   ],

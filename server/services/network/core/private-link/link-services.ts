@@ -1,21 +1,13 @@
 import { idOf, same } from '../../../../arm/ids.ts'
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import {
-  defineType,
-  extendType,
-  type Removal,
-  type Resource,
-  type RouteCall,
-  type Service,
-  type Write,
-} from '../../../../arm/service.ts'
+import type { Removal, Resource, RouteCall, Service, Write } from '../../../../arm/service.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
-import { generalRules } from '../../general-rules.ts'
 import { type IpConfigurationProperties, isStatic } from '../../ip-configurations.ts'
 import type { Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
-import { SUBNET, type SubnetProperties } from '../../subnets.ts'
+import type { SubnetProperties } from '../../subnets.ts'
 import { balancerOf } from '../load-balancers/model.ts'
 import { GROUP_REGION, REGION } from '../region-paths.ts'
 import { type Audience, admitsSubscription, aliasKey } from './connections.ts'
@@ -38,7 +30,10 @@ const CONFIGURATION = `${LINK_SERVICE}/ipConfigurations`
 const rules = defineRules(NETWORK, 'privateLinkServices', {
   'private-link-service-needs-one-destination': {
     summary: 'A private link service has both a load balancer frontend and a destination address, or neither.',
+    exactlyOneOf: ['properties.loadBalancerFrontendIpConfigurations', 'properties.destinationIPAddress'],
     code: 'EitherOneLoadBalancerFrontendIpConfigurationOrDestinationIPAddressRequiredOnPrivateLinkService',
+    message:
+      'Private Link Service {name} requires either one LoadBalancerFrontendIpConfiguration if PLS with LB based scenario or DestinationIPAddress if PLS UDR and NSG scenario.',
     basis: 'recorded',
   },
   'private-link-service-needs-standard-lb': {
@@ -55,7 +50,10 @@ const rules = defineRules(NETWORK, 'privateLinkServices', {
   'subnet-policies-with-private-link-service': {
     summary: 'Private link service network policies are turned on in a subnet that holds such a service.',
     types: 'virtualNetworks/subnets',
+    when: ({ resource, previous }): boolean => hasPolicies(resource) && !hasPolicies(previous),
+    forbids: ({ cloud, id }): boolean => cloud.referrers(id.key, CONFIGURATION).length > 0,
     code: 'PrivateLinkServiceNetworkPoliciesCannotBeEnabledOnPrivateLinkServiceSubnet',
+    message: 'Private link service network policies cannot be enabled on private link service subnet {id}.',
   },
   'private-link-service-delete-connected': {
     summary: 'A private link service is deleted while it has private endpoint connections.',
@@ -78,14 +76,8 @@ function shapeService(write: Write<LinkServiceProperties>): void {
   }
 }
 
-function checkService({ cloud, resource: { id, name, properties } }: Write<LinkServiceProperties>): void {
+function checkFrontends({ cloud, resource: { id, properties } }: Write<LinkServiceProperties>): void {
   const frontends = properties.loadBalancerFrontendIpConfigurations ?? []
-  if (frontends.length > 0 === Boolean(properties.destinationIPAddress)) {
-    cloud.refuse(
-      rules['private-link-service-needs-one-destination'],
-      `Private Link Service ${name} requires either one LoadBalancerFrontendIpConfiguration if PLS with LB based scenario or DestinationIPAddress if PLS UDR and NSG scenario.`,
-    )
-  }
   for (const frontend of frontends.flatMap((reference) => cloud.get(reference.id) ?? [])) {
     if (!same(balancerOf(cloud, frontend.id)?.sku?.name, 'Basic')) continue
     cloud.refuse(
@@ -118,13 +110,15 @@ function checkVisibility({ cloud, request, params }: RouteCall): Answer {
 export const linkServices: Service = {
   rules: [rules],
   types: [
-    defineType<LinkServiceProperties>({
+    networkType<LinkServiceProperties>({
       type: LINK_SERVICE,
       inline: { ipConfigurations: {} },
       defaults: { properties: { fqdns: [], enableProxyProtocol: false, privateEndpointConnections: [] } },
+      tidiesReferences: true,
+      constraints: [{ sameRegion: 'properties.loadBalancerFrontendIpConfigurations.id' }],
       lookupKeys: ({ properties }: LinkService): string[] => [aliasKey(String(properties.alias))],
       shape: shapeService,
-      check: checkService,
+      check: checkFrontends,
       effects: putOwnInterface,
       beforeRemove({ cloud, id, cause }: Removal<LinkServiceProperties>): void {
         if (cause !== 'request' || cloud.children(id.key, 'privateEndpointConnections').length === 0) return
@@ -135,16 +129,13 @@ export const linkServices: Service = {
       },
       afterRemove: removeInterface,
     }),
-    generalRules({
-      type: LINK_SERVICE,
-      sameRegion: ['properties.loadBalancerFrontendIpConfigurations.id'],
-      tidiesReferences: true,
-    }),
-    defineType<IpConfigurationProperties>({
+    networkType<IpConfigurationProperties>({
       type: CONFIGURATION,
       defaults: {
         properties: { primary: false, privateIPAllocationMethod: 'Dynamic', privateIPAddressVersion: 'IPv4' },
       },
+      tidiesReferences: true,
+      constraints: [{ required: 'properties.subnet.id' }, { sameRegion: 'properties.subnet.id' }, { maxPerParent: 8 }],
       shape({ resource: { properties } }: Write<IpConfigurationProperties>): void {
         // A dynamic address shows only on the service's network interface.
         if (!isStatic(properties)) delete properties.privateIPAddress
@@ -155,29 +146,6 @@ export const linkServices: Service = {
         cloud.refuse(
           rules['private-link-service-subnet-policies'],
           `Private link service ${id.parent?.id} cannot be created in a subnet ${subnet?.id} since it has private link service network policies enabled.`,
-        )
-      },
-    }),
-    generalRules({
-      type: CONFIGURATION,
-      required: ['properties.subnet.id'],
-      sameRegion: ['properties.subnet.id'],
-      maxPerParent: 8,
-      tidiesReferences: true,
-    }),
-    extendType<SubnetProperties>({
-      type: SUBNET,
-      check({ cloud, resource, previous }: Write<SubnetProperties>): void {
-        if (
-          !hasPolicies(resource) ||
-          hasPolicies(previous) ||
-          cloud.referrers(resource.id, CONFIGURATION).length === 0
-        ) {
-          return
-        }
-        cloud.refuse(
-          rules['subnet-policies-with-private-link-service'],
-          `Private link service network policies cannot be enabled on private link service subnet ${resource.id}.`,
         )
       },
     }),

@@ -11,7 +11,6 @@ import {
   type Resource,
   type Write,
 } from '../../../../arm/service.ts'
-import { generalRules } from '../../general-rules.ts'
 import { NETWORK } from '../../rules.ts'
 import { configurationsOf } from '../interface-rules.ts'
 import { connectionsOf, ENDPOINT, stateOf } from './connections.ts'
@@ -42,7 +41,10 @@ const TTL = 10
 export const zoneGroupRules = defineRules(NETWORK, 'privateEndpoints/privateDnsZoneGroups', {
   'private-endpoint-second-zone-group': {
     summary: 'A private endpoint is given a second DNS zone group.',
+    maxPerParent: 1,
     code: 'MoreThanOnePrivateDnsZoneGroupPerPrivateEndpointNotAllowed',
+    message:
+      'Updating private endpoint {parent} failed. More than one private dns zone group per private endpoint is not allowed.',
     basis: 'inferred',
     evidence: ['https://github.com/pulumi/pulumi-azure-native/issues/2179'],
   },
@@ -114,19 +116,13 @@ export const zoneGroupTypes: RegisteredBehaviour[] = [
   defineType({
     type: ZONE_GROUP,
     inline: { privateDnsZoneConfigs: {} },
-    check({ cloud, id }: Write): void {
-      if (cloud.children(id.parent?.key ?? '', 'privateDnsZoneGroups').length < 2) return
-      cloud.refuse(
-        zoneGroupRules['private-endpoint-second-zone-group'],
-        `Updating private endpoint ${id.parent?.id} failed. More than one private dns zone group per private endpoint is not allowed.`,
-      )
-    },
     effects: ({ cloud, id }: Write): void => syncRecords(cloud, id.parent?.key ?? ''),
   }),
   defineType<ZoneConfigProperties>({
     type: ZONE_CONFIG,
     conventions: { hasProvisioningState: true },
     defaults: { properties: { recordSets: [] } },
+    constraints: [{ required: 'properties.privateDnsZoneId' }],
     shape({ cloud, resource: { properties }, previous }: Write<ZoneConfigProperties>): void {
       if (!previous || same(previous.properties.privateDnsZoneId, properties.privateDnsZoneId)) return
       removeRecords(cloud, previous.properties)
@@ -135,5 +131,4 @@ export const zoneGroupTypes: RegisteredBehaviour[] = [
     afterRemove: ({ cloud, resource }: Removal<ZoneConfigProperties>): void =>
       removeRecords(cloud, resource.properties),
   }),
-  generalRules({ type: ZONE_CONFIG, maxNameLength: false, required: ['properties.privateDnsZoneId'] }),
 ]
