@@ -12,9 +12,13 @@ import { NETWORK } from '../rules.ts'
 import { occupantsOf, rangesOf, type SubnetProperties, VIRTUAL_NETWORK } from '../subnets.ts'
 import { delegationActions } from './delegations.ts'
 import { TARGET_KINDS } from './private-link/targets.ts'
-import { GROUP_REGION, REGION } from './region-paths.ts'
 import { ENDPOINT_SERVICES } from './service-endpoints.ts'
 import { subnetsOverlapping } from './subnet-ranges.ts'
+
+/** Where the routes that ask about a region begin. */
+export const REGION = '/subscriptions/{subscription}/providers/Microsoft.Network/locations/{location}'
+export const GROUP_REGION =
+  '/subscriptions/{subscription}/resourceGroups/{group}/providers/Microsoft.Network/locations/{location}'
 
 interface Quota {
   readonly name: string

@@ -4,7 +4,7 @@ import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, extendType, type Resource, type Service } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
 import { type JsonObject, valueAt } from '../../../common/json.ts'
-import { backReferences } from '../../shared/relations.ts'
+import { listsReferrers } from '../links.ts'
 import { networkType } from '../network-type.ts'
 import { PUBLIC_IP } from '../public-addresses.ts'
 import { NETWORK } from '../rules.ts'
@@ -51,12 +51,9 @@ function protectionInNetwork({ cloud, id, accepted }: Call): Answer {
 export const ddosProtection: Service = {
   rules: [rules],
   types: [
-    networkType<Record<string, unknown>>({
+    networkType({
       type: PLAN,
-      present({ id, properties }: Resource<Record<string, unknown>>, cloud: Cloud): void {
-        properties.virtualNetworks = backReferences(cloud, id, VIRTUAL_NETWORK)
-        properties.publicIPAddresses = backReferences(cloud, id, PUBLIC_IP)
-      },
+      present: listsReferrers({ virtualNetworks: VIRTUAL_NETWORK, publicIPAddresses: PUBLIC_IP }),
     }),
     extendType({ type: VIRTUAL_NETWORK, endpoints: { 'POST ddosProtectionStatus': protectionInNetwork } }),
     extendType({

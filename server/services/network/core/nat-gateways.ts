@@ -1,11 +1,9 @@
-import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
 import { azureDocs, providerDocs } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
 import { extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { backReferences, type SubResource } from '../../shared/relations.ts'
 import { parseCidr, sizeOf } from '../cidr.ts'
-import type { Link } from '../links.ts'
+import { type Link, listsReferrers } from '../links.ts'
 import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { networkIdOf, SUBNET, type SubnetProperties } from '../subnets.ts'
@@ -14,7 +12,6 @@ import { zoneRules } from './zones.ts'
 interface NatProperties {
   publicIpAddresses?: Link[]
   publicIpPrefixes?: Link[]
-  subnets?: SubResource[] | undefined
 }
 
 const NAT_GATEWAY = 'Microsoft.Network/natGateways'
@@ -37,6 +34,8 @@ const rules = defineRules(NETWORK, 'natGateways', {
     summary: 'Subnets of two virtual networks use one NAT gateway.',
     types: 'virtualNetworks/subnets',
     forbids: sharesGatewayWithAnotherNetwork,
+    // A gateway of another region is refused for that.
+    stage: 'after-check',
     code: 'NatGatewayCannotBeUsedBySubnetsBelongingToDifferentVirtualNetworks',
     message:
       'NAT gateway {properties.natGateway.id} cannot be used by subnets that belong to different virtual networks.',
@@ -94,9 +93,7 @@ export const natGateways: Service = {
       tidiesReferences: true,
       constraints: [{ sameRegion: ADDRESS_LINKS }],
       check: checkAddresses,
-      present({ id, properties }: Resource<NatProperties>, cloud: Cloud): void {
-        properties.subnets = backReferences(cloud, id, SUBNET)
-      },
+      present: listsReferrers({ subnets: SUBNET }),
     }),
     ...zoneRules(NAT_GATEWAY),
     extendType<SubnetProperties>({

@@ -94,7 +94,8 @@ export const networkInterfaces: Service = {
       type: INTERFACE_CONFIGURATION,
       defaults: { properties: { primary: false, privateIPAddressVersion: 'IPv4' } },
       tidiesReferences: true,
-      constraints: [{ sameRegion: REGIONAL_LINKS }, { maxPerParent: 256 }],
+      // A subnet of another region is refused for that, before a static address is looked for in it.
+      constraints: [{ sameRegion: REGIONAL_LINKS, stage: 'before-check' }, { maxPerParent: 256 }],
     }),
     takesPrivateAddress(INTERFACE_CONFIGURATION),
   ],

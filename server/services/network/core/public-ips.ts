@@ -14,9 +14,9 @@ import {
   publicAddressKey,
 } from '../public-addresses.ts'
 import { NETWORK } from '../rules.ts'
+import { REGION } from './availability.ts'
 import { attaches, checkAttachments, holderOf, publicIpAttachmentRules } from './public-ip-attachments.ts'
 import { addressFromPrefix } from './public-ip-prefixes.ts'
-import { REGION } from './region-paths.ts'
 import { zoneRules } from './zones.ts'
 
 type PublicIp = Resource<PublicIpProperties>

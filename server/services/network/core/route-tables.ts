@@ -1,10 +1,8 @@
-import type { Cloud } from '../../../arm/cloud.ts'
 import { providerDocs } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Resource, Service, Write } from '../../../arm/service.ts'
-import { backReferences } from '../../shared/relations.ts'
 import { parseAddress } from '../cidr.ts'
-import { parentIdOf } from '../links.ts'
+import { listsReferrers, parentIdOf } from '../links.ts'
 import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { SUBNET } from '../subnets.ts'
@@ -72,13 +70,11 @@ function checkPrefix({ cloud, resource }: Write<RouteProperties>): void {
 export const routeTables: Service = {
   rules: [rules],
   types: [
-    networkType<Record<string, unknown>>({
+    networkType({
       type: ROUTE_TABLE,
       inline: { routes: {} },
       defaults: { properties: { disableBgpRoutePropagation: false, disablePeeringRoute: 'None' } },
-      present({ id, properties }: Resource<Record<string, unknown>>, cloud: Cloud): void {
-        properties.subnets = backReferences(cloud, id, SUBNET)
-      },
+      present: listsReferrers({ subnets: SUBNET }),
     }),
     networkType<RouteProperties>({
       type: ROUTE,

@@ -1,10 +1,9 @@
 // A subnet's service endpoints, and the policies that narrow them.
 
-import type { Cloud } from '../../../arm/cloud.ts'
 import { providerDocs } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { backReferences } from '../../shared/relations.ts'
+import { extendType, type Service, type Write } from '../../../arm/service.ts'
+import { listsReferrers } from '../links.ts'
 import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { SUBNET, type SubnetProperties } from '../subnets.ts'
@@ -50,13 +49,11 @@ export const serviceEndpoints: Service = {
   rules: [rules],
   types: [
     extendType<SubnetProperties>({ type: SUBNET, shape: shapeEndpoints }),
-    networkType<Record<string, unknown>>({
+    networkType({
       type: POLICY,
       inline: { serviceEndpointPolicyDefinitions: {} },
       constraints: [{ inUse: true }],
-      present({ id, properties }: Resource<Record<string, unknown>>, cloud: Cloud): void {
-        properties.subnets = backReferences(cloud, id, SUBNET)
-      },
+      present: listsReferrers({ subnets: SUBNET }),
     }),
   ],
 }

@@ -30,6 +30,7 @@ const rules = defineRules(NETWORK, 'virtualNetworks/subnets', {
 })
 
 const ASSOCIATIONS = ['networkSecurityGroup', 'routeTable', 'natGateway'] as const
+const REGIONAL_LINKS = [...ASSOCIATIONS, 'serviceEndpointPolicies'].map((field) => `properties.${field}.id`)
 
 /** The field that lists an occupant, by the end of its type. The first match counts. */
 const BACK_REFERENCES: readonly (readonly [RegExp, string])[] = [
@@ -69,11 +70,8 @@ export const subnets: Service = {
         },
       },
       tidiesReferences: true,
-      constraints: [
-        { sameRegion: ASSOCIATIONS.map((field) => `properties.${field}.id`) },
-        { sameRegion: 'properties.serviceEndpointPolicies.id' },
-        { maxPerParent: 3000 },
-      ],
+      // What lies in another region is refused for that, and not for what follows from it.
+      constraints: [{ sameRegion: REGIONAL_LINKS, stage: 'before-check' }, { maxPerParent: 3000 }],
       lookupKeys: subnetRangeKeys,
       shape({ resource: { properties } }: Write<SubnetProperties>): void {
         delete properties.applicationGatewayIPConfigurations

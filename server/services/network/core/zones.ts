@@ -9,6 +9,7 @@ const rules = defineRules(NETWORK, TYPES, {
   'zones-changed': {
     summary: 'The availability zones of an existing resource are changed.',
     immutable: 'zones',
+    stage: 'after-check',
     code: 'ResourceAvailabilityZonesCannotBeModified',
     evidence: ['https://github.com/Azure/AzOps/issues/701'],
     wayOut: 'Replace the resource.',
@@ -17,6 +18,7 @@ const rules = defineRules(NETWORK, TYPES, {
     summary: 'Availability zones are asked for in a region that has none.',
     when: { zones: true },
     forbids: ({ resource }): boolean => findRegion(resource.location ?? '')?.zones === 0,
+    stage: 'after-check',
     code: 'LocationNotSupportAvailabilityZones',
     extras: { fromResourceManager: true },
     message: "The resource '{type}/{name}' does not support availability zones at location '{location}'.",

@@ -42,7 +42,8 @@ export const loadBalancers: Service = {
     networkType<FrontendProperties>({
       type: FRONTEND,
       tidiesReferences: true,
-      constraints: [{ sameRegion: FRONTEND_LINKS }],
+      // What lies in another region is refused for that, and not for what follows from it.
+      constraints: [{ sameRegion: FRONTEND_LINKS, stage: 'before-check' }],
       shape({ resource: { properties } }: Write<FrontendProperties>): void {
         if (properties.subnet?.id) properties.privateIPAddressVersion ??= 'IPv4'
       },

@@ -1,9 +1,9 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, topLevelOf } from '../../../../arm/ids.ts'
 import type { Resource } from '../../../../arm/service.ts'
-import { backReferences, type SubResource } from '../../../shared/relations.ts'
+import type { SubResource } from '../../../shared/relations.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
-import type { Link } from '../../links.ts'
+import { type Link, listsReferrers } from '../../links.ts'
 
 export const BALANCER = 'Microsoft.Network/loadBalancers'
 export const FRONTEND = `${BALANCER}/frontendIPConfigurations`
@@ -38,9 +38,9 @@ export function balancerOf(cloud: Cloud, childId: string): Resource | undefined 
   return cloud.get(topLevelOf(idOf(childId)).key)
 }
 
+const RULE_KINDS = ['loadBalancingRules', 'inboundNatRules', 'inboundNatPools', 'outboundRules']
+
 /** For `present`: lists the rules that use a frontend, a pool or a probe, each under the name of its kind. */
-export function listRulesUsing({ id, properties }: Resource<object>, cloud: Cloud): void {
-  for (const kind of ['loadBalancingRules', 'inboundNatRules', 'inboundNatPools', 'outboundRules']) {
-    Object.assign(properties, { [kind]: backReferences(cloud, id, `${BALANCER}/${kind}`) })
-  }
-}
+export const listRulesUsing = listsReferrers(
+  Object.fromEntries(RULE_KINDS.map((kind) => [kind, `${BALANCER}/${kind}`])),
+)

@@ -12,7 +12,7 @@ import { fillIn, hostsOf, kindOf, LINK_SERVICE } from './targets.ts'
 export const ENDPOINT = 'Microsoft.Network/privateEndpoints'
 export const CONNECTION_FIELDS = ['privateLinkServiceConnections', 'manualPrivateLinkServiceConnections'] as const
 
-export interface ConnectionState {
+interface ConnectionState {
   status?: string
   description?: string
   actionsRequired?: string

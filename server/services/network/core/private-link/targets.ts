@@ -4,7 +4,7 @@ import { parseId, same } from '../../../../arm/ids.ts'
 
 export const LINK_SERVICE = 'Microsoft.Network/privateLinkServices'
 
-export interface TargetKind {
+interface TargetKind {
   readonly type: string
   /** The host names of each group. `{name}` is the resource's name, and `{host}` and `{scm}` are its own host names. */
   readonly groups?: Readonly<Record<string, readonly string[]>>
