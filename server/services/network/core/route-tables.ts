@@ -79,7 +79,8 @@ export const routeTables: Service = {
     networkType<RouteProperties>({
       type: ROUTE,
       defaults: { properties: { hasBgpOverride: false } },
-      constraints: [{ required: 'properties.nextHopType' }, { maxPerParent: 1000 }],
+      // Before a firewall's subnet judges a route that lacks its next hop.
+      constraints: [{ required: 'properties.nextHopType', stage: 'before-check' }, { maxPerParent: 1000 }],
       check: checkPrefix,
     }),
   ],

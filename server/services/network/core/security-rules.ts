@@ -127,7 +127,8 @@ export const securityRules: Service = {
       },
       tidiesReferences: true,
       constraints: [
-        { required: ['properties.access', 'properties.direction', 'properties.protocol'] },
+        // Before a gateway's subnet judges the traffic by a rule that lacks these.
+        { required: ['properties.access', 'properties.direction', 'properties.protocol'], stage: 'before-check' },
         { sameRegion: SIDES.map((side) => `properties.${side}ApplicationSecurityGroups.id`) },
         { maxPerParent: 2000 },
       ],
