@@ -7,14 +7,18 @@ import { type Call, extendType, type Handler, type RouteCall, type Service } fro
 import { type Answer, ok } from '../../../common/http.ts'
 import { lazyData } from '../../../package-files.ts'
 import { contains, formatAddress, parseAddress, sizeOf } from '../cidr.ts'
-import { freeAddresses, holdersOf, isReserved, privateAddressRules } from '../private-addresses.ts'
+import { freeAddresses, holdersOf, isReserved } from '../private-addresses.ts'
 import { NETWORK } from '../rules.ts'
 import { occupantsOf, rangesOf, type SubnetProperties, VIRTUAL_NETWORK } from '../subnets.ts'
 import { delegationActions } from './delegations.ts'
 import { TARGET_KINDS } from './private-link/targets.ts'
-import { GROUP_REGION, REGION } from './region-paths.ts'
 import { ENDPOINT_SERVICES } from './service-endpoints.ts'
 import { subnetsOverlapping } from './subnet-ranges.ts'
+
+/** Where the routes that ask about a region begin. */
+export const REGION = '/subscriptions/{subscription}/providers/Microsoft.Network/locations/{location}'
+export const GROUP_REGION =
+  '/subscriptions/{subscription}/resourceGroups/{group}/providers/Microsoft.Network/locations/{location}'
 
 interface Quota {
   readonly name: string
@@ -131,7 +135,7 @@ const endpointTypes = offered('AvailablePrivateEndpointTypes', () =>
 )
 
 export const availability: Service = {
-  rules: [rules, privateAddressRules],
+  rules: [rules],
   types: [
     extendType({
       type: VIRTUAL_NETWORK,
