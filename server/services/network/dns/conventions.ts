@@ -3,15 +3,8 @@ import type { Conventions } from '../../../arm/conventions.ts'
 import { ArmError, type ErrorExtras, errorBody } from '../../../arm/errors.ts'
 import type { ResourceId } from '../../../arm/ids.ts'
 import type { Reference } from '../../../arm/references.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
 import { BARE_ETAG, missingParent, plainConventions } from '../plain-conventions.ts'
-import { NETWORK } from '../rules.ts'
-
-export const dnsReferenceRules = defineRules(NETWORK, ['dnsZones/*', 'privateDnsZones/virtualNetworkLinks'], {
-  'dns-dangling-reference': {
-    summary: 'An alias record or a virtual network link names a resource that does not exist.',
-  },
-})
+import { dnsRules } from './rules.ts'
 
 export function preconditionFailed(noun: string, extras: ErrorExtras = {}): Conventions['preconditionFailed'] {
   return ({ name }: ResourceId, header: string): ArmError => {
@@ -34,7 +27,7 @@ export const DNS_CONVENTIONS: Partial<Conventions> = {
   topLevelNotFound: missingParent,
   preconditionFailed: preconditionFailed('Zone'),
   missingReference: ({ target }: Reference, cloud: Cloud): void =>
-    cloud.refuse(dnsReferenceRules['dns-dangling-reference'], `The referenced resource '${target}' was not found.`),
+    cloud.refuse(dnsRules['dns-dangling-reference'], `The referenced resource '${target}' was not found.`),
   etag: BARE_ETAG,
   removedStatus: 200,
   pageSize: 100,

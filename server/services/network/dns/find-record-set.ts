@@ -1,9 +1,10 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import type { Resource } from '../../../arm/service.ts'
 import { type JsonObject, valueAt } from '../../../common/json.ts'
-import { PUBLIC_ZONE, recordSetKey, zoneKey } from './public-zones.ts'
-import { MAX_NAME_LENGTH } from './record-rules.ts'
+import { recordSetKey, zoneKey } from './public-zones.ts'
 import { recordsOf } from './record-sets.ts'
+import { MAX_NAME_LENGTH } from './rules.ts'
+import { PUBLIC_ZONE } from './zone-kinds.ts'
 
 export interface DnsAnswer {
   /** Undefined when the zone has no such record set. */

@@ -1,58 +1,76 @@
 import { isIP } from 'node:net'
 import { azureDocs } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { type Call, defineType, extendType, type Service, type Write } from '../../../arm/service.ts'
+import { type Call, extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
-import { fillEachItem } from '../../../common/json.ts'
-import { exclusive } from '../exclusive.ts'
-import { generalRules } from '../general-rules.ts'
+import { fillEachItem, textAt } from '../../../common/json.ts'
 import { parentIdOf } from '../links.ts'
+import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { VIRTUAL_NETWORK } from '../subnets.ts'
-import { type InNetwork, RESOLVER_CONVENTIONS, resolverPart } from './resolver-conventions.ts'
+import { isBetween } from '../values.ts'
+import { RESOLVER_CONVENTIONS, resolverPart } from './resolvers.ts'
 
 const RULESET = 'Microsoft.Network/dnsForwardingRulesets'
 const RULE = `${RULESET}/forwardingRules`
 const LINK = `${RULESET}/virtualNetworkLinks`
+const NETWORK_ID = 'properties.virtualNetwork.id'
 
 interface RuleProperties {
   domainName?: string
   targetDnsServers?: { ipAddress?: string }[]
 }
 
-const forwardingRulesetRules = defineRules(NETWORK, 'dnsForwardingRulesets/forwardingRules', {
+const rules = defineRules(NETWORK, 'dnsForwardingRulesets/forwardingRules', {
   'dns-forwarding-rule-invalid': {
     summary:
       "A rule's domain lacks its final dot or is in another rule of the ruleset, or it has not one to six addresses.",
+    cases: [
+      { required: 'properties.domainName', message: "The domain name '' must end with a dot." },
+      { field: 'properties.domainName', pattern: /\.$/, message: "The domain name '{value}' must end with a dot." },
+      {
+        needs: hasValidServers,
+        message: 'A forwarding rule must have one to six target DNS servers, each with an IP address.',
+      },
+      {
+        unique: (rule: Resource<RuleProperties>): string[] => [`${parentIdOf(rule)}:${rule.properties.domainName}`],
+        message: "The ruleset already has a rule for the domain name '{properties.domainName}'.",
+      },
+    ],
     evidence: [azureDocs('includes/dns-limits')],
     wayOut: 'End domain_name with a dot.',
   },
   'dns-forwarding-network-linked-twice': {
     summary: 'A virtual network gets a second link to a forwarding ruleset.',
     types: 'dnsForwardingRulesets/virtualNetworkLinks',
+    unique: (link): string[] => [textAt(link, NETWORK_ID)],
+    message: 'Virtual network {properties.virtualNetwork.id} is already linked to a DNS forwarding ruleset.',
   },
 })
 
-const rules = defineType<RuleProperties>({
+function hasValidServers({ resource }: Write<RuleProperties>): boolean {
+  const { targetDnsServers: servers = [] } = resource.properties
+  return isBetween(servers.length, 1, 6) && servers.every(({ ipAddress = '' }) => isIP(ipAddress))
+}
+
+const rulesets = networkType({
+  type: RULESET,
+  conventions: RESOLVER_CONVENTIONS,
+  constraints: [{ required: 'properties.dnsResolverOutboundEndpoints' }],
+})
+
+const forwardingRules = networkType<RuleProperties>({
   type: RULE,
   conventions: { statuses: {} },
   defaults: { properties: { forwardingRuleState: 'Enabled' } },
+  constraints: [{ maxPerParent: 1000 }],
   shape: ({ resource }: Write<RuleProperties>): void =>
     fillEachItem(resource.properties, { targetDnsServers: { port: 53 } }),
-  check({ cloud, resource }: Write<RuleProperties>): void {
-    const { domainName = '', targetDnsServers: servers = [] } = resource.properties
-    if (!domainName.endsWith('.'))
-      cloud.refuse(
-        forwardingRulesetRules['dns-forwarding-rule-invalid'],
-        `The domain name '${domainName}' must end with a dot.`,
-      )
-    if (servers.length === 0 || servers.length > 6 || servers.some(({ ipAddress = '' }) => !isIP(ipAddress))) {
-      cloud.refuse(
-        forwardingRulesetRules['dns-forwarding-rule-invalid'],
-        'A forwarding rule must have one to six target DNS servers, each with an IP address.',
-      )
-    }
-  },
+})
+
+const links = networkType({
+  type: LINK,
+  constraints: [{ required: NETWORK_ID }, { immutable: NETWORK_ID }, { maxPerParent: 500 }],
 })
 
 function listDnsForwardingRulesets({ cloud, id }: Call): Answer {
@@ -64,33 +82,12 @@ function listDnsForwardingRulesets({ cloud, id }: Call): Answer {
 }
 
 export const forwardingRulesets: Service = {
-  rules: [forwardingRulesetRules],
+  rules: [rules],
   types: [
-    defineType({ type: RULESET, conventions: RESOLVER_CONVENTIONS }),
-    rules,
-    exclusive<RuleProperties>({
-      type: RULE,
-      rule: forwardingRulesetRules['dns-forwarding-rule-invalid'],
-      claims: (rule) => [`${parentIdOf(rule)}:${rule.properties.domainName}`],
-      message: ({ properties }) => `The ruleset already has a rule for the domain name '${properties.domainName}'.`,
-    }),
-    defineType({ type: LINK }),
-    exclusive<InNetwork>({
-      type: LINK,
-      rule: forwardingRulesetRules['dns-forwarding-network-linked-twice'],
-      claims: ({ properties }) => [properties.virtualNetwork?.id],
-      message: ({ properties }) =>
-        `Virtual network ${properties.virtualNetwork?.id} is already linked to a DNS forwarding ruleset.`,
-    }),
+    rulesets,
+    forwardingRules,
+    links,
     ...[RULESET, RULE, LINK].map(resolverPart),
-    generalRules({ type: RULESET, required: ['properties.dnsResolverOutboundEndpoints'] }),
-    generalRules({ type: RULE, maxPerParent: 1000 }),
-    generalRules({
-      type: LINK,
-      required: ['properties.virtualNetwork.id'],
-      immutable: { 'properties.virtualNetwork.id': true },
-      maxPerParent: 500,
-    }),
     extendType({ type: VIRTUAL_NETWORK, endpoints: { 'POST listDnsForwardingRulesets': listDnsForwardingRulesets } }),
   ],
 }

@@ -21,13 +21,13 @@ interface LinkProperties {
 }
 type NetworkLink = Resource<LinkProperties>
 
-const LINKS = 'privateDnsZones/virtualNetworkLinks'
 const CONFLICT = { status: 409, code: 'Conflict' }
+const NETWORK_ID = 'properties.virtualNetwork.id'
 
-export const privateLinkRules = defineRules(NETWORK, LINKS, {
+export const privateLinkRules = defineRules(NETWORK, PRIVATE_DNS_LINK, {
   'private-dns-second-autoregistration': {
-    ...CONFLICT,
     summary: 'A virtual network gets a second link with registration on.',
+    ...CONFLICT,
     evidence: ['https://github.com/Azure/terraform-azurerm-caf-enterprise-scale/issues/157'],
     wayOut: 'Set registration_enabled on one link of each network only.',
   },
@@ -41,12 +41,21 @@ export const privateLinkRules = defineRules(NETWORK, LINKS, {
     wayOut: 'Put the records into the zone that is linked already.',
   },
   'private-dns-network-linked-twice': {
-    ...CONFLICT,
     summary: 'A zone gets a second link to the same virtual network.',
+    ...CONFLICT,
     evidence: ['https://github.com/ansible-collections/azure/issues/813'],
   },
   'private-dns-link-network': {
     summary: 'A link names no virtual network, or another one than it was created with.',
+    cases: [
+      { required: NETWORK_ID, message: "The virtual network resource ID '' is invalid." },
+      {
+        field: NETWORK_ID,
+        pattern: /\/providers\/Microsoft\.Network\/virtualNetworks\/[^/]+$/i,
+        message: "The virtual network resource ID '{value}' is invalid.",
+      },
+      { immutable: NETWORK_ID, message: 'The virtual network of an existing link cannot be changed.' },
+    ],
     evidence: [providerDocs('private_dns_zone_virtual_network_link')],
   },
   'private-dns-link-limit': {
@@ -66,23 +75,11 @@ export function countLinks(cloud: Cloud, zoneId: string): { all: number; registe
   return { all, registering: cloud.count(registrationKey(zoneId)) }
 }
 
-function checkLink({ cloud, resource, previous }: Write<LinkProperties>): void {
+function checkLink({ cloud, resource }: Write<LinkProperties>): void {
   const network = networkOf(resource)
   const zone = zoneOf(resource)
   const otherUnder = (key: string): NetworkLink | undefined =>
     cloud.lookup<LinkProperties>(key).find(({ id }) => !same(id, resource.id))
-  if (!/\/providers\/Microsoft\.Network\/virtualNetworks\/[^/]+$/i.test(network)) {
-    cloud.refuse(
-      privateLinkRules['private-dns-link-network'],
-      `The virtual network resource ID '${network}' is invalid.`,
-    )
-  }
-  if (previous && !same(networkOf(previous), network)) {
-    cloud.refuse(
-      privateLinkRules['private-dns-link-network'],
-      'The virtual network of an existing link cannot be changed.',
-    )
-  }
   const twin = otherUnder(namespaceKey(resource))
   if (twin && zoneOf(twin).key === zone.key) {
     cloud.refuse(

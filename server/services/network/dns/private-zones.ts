@@ -2,25 +2,10 @@ import type { Cloud } from '../../../arm/cloud.ts'
 import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
 import { nestedResourceRules, refuseWhileNested } from '../nested-resources.ts'
-import { DNS_CONVENTIONS, dnsReferenceRules, preconditionFailed } from './conventions.ts'
+import { DNS_CONVENTIONS, preconditionFailed } from './conventions.ts'
 import { countLinks, MAX_LINKS, MAX_REGISTERING_LINKS, privateLinkRules, virtualNetworkLinks } from './private-links.ts'
-import { checkZoneName, recordRules } from './record-rules.ts'
-import { countRecordSets, listRecordSets, recordSetBehaviour, SOA_TIMERS, type ZoneKind } from './record-sets.ts'
-
-const PRIVATE_ZONE: ZoneKind = {
-  type: 'Microsoft.Network/privateDnsZones',
-  ttlField: 'ttl',
-  fields: {
-    A: 'aRecords',
-    AAAA: 'aaaaRecords',
-    CNAME: 'cnameRecord',
-    MX: 'mxRecords',
-    PTR: 'ptrRecords',
-    SOA: 'soaRecord',
-    SRV: 'srvRecords',
-    TXT: 'txtRecords',
-  },
-}
+import { countRecordSets, listRecordSets, recordSetBehaviour, SOA_TIMERS } from './record-sets.ts'
+import { PRIVATE_ZONE } from './zone-kinds.ts'
 
 const zones = defineType({
   type: PRIVATE_ZONE.type,
@@ -40,7 +25,6 @@ const zones = defineType({
   shape({ cloud, resource: { properties } }: Write): void {
     properties.internalId ??= Buffer.from(`ImmutableZoneIdentity;${cloud.random.guid()};0`).toString('base64')
   },
-  check: checkZoneName,
   effects({ cloud, id, previous }: Write): void {
     if (previous) return
     const soaRecord = {
@@ -69,6 +53,6 @@ const recordSets = Object.keys(PRIVATE_ZONE.fields).map((recordType) =>
 )
 
 export const privateZones: Service = {
-  rules: [dnsReferenceRules, privateLinkRules, recordRules, nestedResourceRules],
+  rules: [privateLinkRules, nestedResourceRules],
   types: [zones, virtualNetworkLinks, ...recordSets],
 }

@@ -14,28 +14,9 @@ import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { itemsAt, type JsonObject, textAt, valueAt } from '../../../common/json.ts'
 import { DNS_CONVENTIONS } from './conventions.ts'
-import { checkZoneName } from './record-rules.ts'
-import { countRecordSets, listRecordSets, recordSetBehaviour, SOA_TIMERS, type ZoneKind } from './record-sets.ts'
-
-export const PUBLIC_ZONE: ZoneKind = {
-  type: 'Microsoft.Network/dnszones',
-  ttlField: 'TTL',
-  fields: {
-    A: 'ARecords',
-    AAAA: 'AAAARecords',
-    CAA: 'caaRecords',
-    CNAME: 'CNAMERecord',
-    DS: 'DSRecords',
-    MX: 'MXRecords',
-    NAPTR: 'NAPTRRecords',
-    NS: 'NSRecords',
-    PTR: 'PTRRecords',
-    SOA: 'SOARecord',
-    SRV: 'SRVRecords',
-    TLSA: 'TLSARecords',
-    TXT: 'TXTRecords',
-  },
-}
+import { countRecordSets, listRecordSets, recordSetBehaviour, SOA_TIMERS } from './record-sets.ts'
+import { dnsRules } from './rules.ts'
+import { PUBLIC_ZONE } from './zone-kinds.ts'
 
 export const zoneKey = (name: string): string => `dns-zone:${name}`
 export const recordSetKey = (recordType: string, hostName: string): string => `dns-record:${recordType}:${hostName}`
@@ -63,7 +44,6 @@ const zones = defineType<ZoneProperties>({
   shape({ id, resource }: Write<ZoneProperties>): void {
     resource.properties.nameServers ??= nameServersOf(id.key)
   },
-  check: checkZoneName,
   effects({ cloud, id, resource, previous }: Write<ZoneProperties>): void {
     if (previous) return
     const { nameServers = [] } = resource.properties
@@ -138,6 +118,7 @@ function getDnsResourceReference({ cloud, request }: RouteCall): Answer {
 }
 
 export const publicZones: Service = {
+  rules: [dnsRules],
   types: [
     zones,
     dnssecConfigs,

@@ -7,14 +7,8 @@ import type { Call, Removal, Resource, TypeBehaviour, Write } from '../../../arm
 import type { Answer } from '../../../common/http.ts'
 import { isObject, type JsonObject, valueAt } from '../../../common/json.ts'
 import { preconditionFailed } from './conventions.ts'
-import { checkRecordName, checkRecords, recordRules } from './record-rules.ts'
-
-export interface ZoneKind {
-  readonly type: string
-  readonly ttlField: string
-  /** The field that holds the records, by record type. */
-  readonly fields: Readonly<Record<string, string>>
-}
+import { checkRecords, dnsRules } from './rules.ts'
+import type { ZoneKind } from './zone-kinds.ts'
 
 /** The records of a set, also for the types that have one record and no array. */
 export function recordsOf({ fields }: ZoneKind, { type, properties }: Resource): JsonObject[] {
@@ -35,27 +29,6 @@ export function listRecordSets(kind: ZoneKind, { cloud, request, id }: Call<unkn
     .map((set) => ({ set, order: `${set.name.toLowerCase()} ${set.type}` }))
     .sort((first, second) => (first.order < second.order ? -1 : 1))
   return listAnswer(request, sets, ({ set }) => cloud.view(set.id) ?? set, cloud.type(kind.type).conventions)
-}
-
-function checkCoexistence(kind: ZoneKind, recordType: string, { cloud, id }: Write): void {
-  if (recordType === 'SOA' && id.name !== '@') {
-    cloud.refuse(recordRules['dns-zone-owned-record'], "Record sets of type 'SOA' must have the name '@'.")
-  }
-  const exists = (other: string): boolean =>
-    other !== recordType && cloud.get(`${id.parent?.id}/${other}/${id.name}`) !== undefined
-  if (recordType === 'CNAME' && id.name === '@') {
-    cloud.refuse(recordRules['dns-cname-at-apex'], "Record sets of type 'CNAME' with name '@' are not allowed.")
-  } else if (recordType === 'CNAME' && Object.keys(kind.fields).some(exists)) {
-    cloud.refuse(
-      recordRules['dns-cname-conflict'],
-      'The CNAME record could not be created because another record with the same name already exists in this zone.',
-    )
-  } else if (exists('CNAME')) {
-    cloud.refuse(
-      recordRules['dns-cname-conflict'],
-      'The record could not be created because a CNAME record with the same name already exists in this zone.',
-    )
-  }
 }
 
 export function recordSetBehaviour(kind: ZoneKind, recordType: string): TypeBehaviour {
@@ -89,16 +62,11 @@ export function recordSetBehaviour(kind: ZoneKind, recordType: string): TypeBeha
         properties[field] = { ...before, ...recordsOf(kind, resource)[0], host: before.host }
       }
     },
-    check(write: Write): void {
-      const { cloud, id, resource } = write
-      checkRecordName(cloud, id.name, String(resource.properties.fqdn), recordType)
-      checkRecords(cloud, recordType, resource.properties[kind.ttlField], recordsOf(kind, resource))
-      checkCoexistence(kind, recordType, write)
-    },
+    check: ({ cloud, resource }: Write): void => checkRecords(cloud, recordType, recordsOf(kind, resource)),
     beforeRemove({ cloud, id, cause }: Removal): void {
       if (cause === 'request' && id.name === '@' && (recordType === 'SOA' || recordType === 'NS')) {
         cloud.refuse(
-          recordRules['dns-zone-owned-record'],
+          dnsRules['dns-zone-owned-record'],
           `RecordSets of type '${recordType}' with name '@' cannot be deleted.`,
         )
       }

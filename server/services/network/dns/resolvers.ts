@@ -1,11 +1,14 @@
-import { resourceNotFound } from '../../../arm/errors.ts'
-import { isWithin, same } from '../../../arm/ids.ts'
-import type { Reference } from '../../../arm/references.ts'
+import type { Cloud } from '../../../arm/cloud.ts'
+import type { Conventions } from '../../../arm/conventions.ts'
+import { ArmError, resourceNotFound } from '../../../arm/errors.ts'
+import { isWithin, type ResourceId, same } from '../../../arm/ids.ts'
+import { type Reference, referencesOf } from '../../../arm/references.ts'
+import { isElsewhere } from '../../../arm/regions.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
 import {
   type Call,
-  defineType,
   extendType,
+  type RegisteredBehaviour,
   type Removal,
   type Resource,
   type Service,
@@ -14,10 +17,11 @@ import {
 import { type Answer, ok } from '../../../common/http.ts'
 import { textAt } from '../../../common/json.ts'
 import { backReferences } from '../../shared/relations.ts'
-import { exclusive } from '../exclusive.ts'
-import { generalRules } from '../general-rules.ts'
+import { stampSystemData } from '../../shared/system-data.ts'
 import type { Link } from '../links.ts'
 import { refuseWhileNested } from '../nested-resources.ts'
+import { networkType } from '../network-type.ts'
+import { plainConventions, QUOTED_ETAG } from '../plain-conventions.ts'
 import { allocatePrivateAddresses, checkStaticAddress, privateAddressKeys } from '../private-addresses.ts'
 import { NETWORK } from '../rules.ts'
 import {
@@ -28,17 +32,11 @@ import {
   type SubnetProperties,
   VIRTUAL_NETWORK,
 } from '../subnets.ts'
-import {
-  type InNetwork,
-  RESOLVER_CONVENTIONS,
-  RESOLVER_OVERVIEW,
-  resolverConventionRules,
-  resolverPart,
-} from './resolver-conventions.ts'
 
 const RESOLVER = 'Microsoft.Network/dnsResolvers'
 const INBOUND = `${RESOLVER}/inboundEndpoints`
 const OUTBOUND = `${RESOLVER}/outboundEndpoints`
+const RESOLVER_OVERVIEW = 'https://learn.microsoft.com/azure/dns/dns-private-resolver-overview'
 
 interface IpConfiguration {
   subnet?: Link
@@ -51,8 +49,16 @@ interface InboundProperties {
 }
 
 const rules = defineRules(NETWORK, 'dnsResolvers', {
+  'dns-resolver-reference': {
+    summary: 'A resolver, endpoint, ruleset or link names a resource that does not exist, or one in another region.',
+    types: ['dnsResolvers*', 'dnsForwardingRulesets*'],
+    extras: { async: true },
+    evidence: [RESOLVER_OVERVIEW],
+  },
   'dns-resolver-second-in-network': {
     summary: 'A virtual network gets a second resolver.',
+    unique: (resolver): string[] => [textAt(resolver, 'properties.virtualNetwork.id')],
+    message: 'Virtual network {properties.virtualNetwork.id} is already used by another DNS resolver.',
     evidence: [RESOLVER_OVERVIEW],
   },
   'dns-resolver-subnet': {
@@ -63,6 +69,33 @@ const rules = defineRules(NETWORK, 'dnsResolvers', {
     wayOut: 'Give each endpoint a subnet of its own.',
   },
 })
+
+export const RESOLVER_CONVENTIONS: Partial<Conventions> = {
+  ...plainConventions,
+  statuses: { create: 202, update: 202, patch: 202 },
+  etag: QUOTED_ETAG,
+  childNotFound: ({ id }: ResourceId): ArmError =>
+    new ArmError(404, 'NotFound', `Resource not found in database. ${id}`),
+  missingReference: ({ target }: Reference, cloud: Cloud): void =>
+    cloud.refuse(rules['dns-resolver-reference'], `The referenced resource ${target} was not found.`),
+}
+
+/** What resolvers, rulesets and their children share: `systemData`, and references that stay in one region. */
+export function resolverPart(type: string): RegisteredBehaviour {
+  return extendType({
+    type,
+    shape: stampSystemData,
+    check({ cloud, resource }: Write): void {
+      for (const { path, target } of referencesOf(resource)) {
+        if (!path.endsWith('.id') || !isElsewhere(cloud, resource, target)) continue
+        cloud.refuse(
+          rules['dns-resolver-reference'],
+          `The referenced resource ${target} must be in the same region as ${resource.id}.`,
+        )
+      }
+    },
+  })
+}
 
 function checkSubnet({ cloud, id, resource }: Write<unknown>, subnetId = ''): void {
   const refuse = (reason: string): void => cloud.refuse(rules['dns-resolver-subnet'], `Subnet '${subnetId}' ${reason}.`)
@@ -76,17 +109,19 @@ function checkSubnet({ cloud, id, resource }: Write<unknown>, subnetId = ''): vo
   if (other) refuse(`is already in use by ${other.source.id}`)
 }
 
-const resolvers = defineType({
+const resolvers = networkType({
   type: RESOLVER,
   conventions: RESOLVER_CONVENTIONS,
   defaults: { properties: { dnsResolverState: 'Connected' } },
+  constraints: [{ required: 'properties.virtualNetwork.id' }, { immutable: 'properties.virtualNetwork.id' }],
   beforeRemove: (removal: Removal): void => refuseWhileNested(removal, 'inboundEndpoints', 'outboundEndpoints'),
 })
 
-const inboundEndpoints = defineType<InboundProperties>({
+const inboundEndpoints = networkType<InboundProperties>({
   type: INBOUND,
   conventions: { childNotFound: resourceNotFound },
   defaults: { properties: { ipConfigurations: [] } },
+  constraints: [{ required: 'properties.ipConfigurations' }, { maxPerParent: 5 }],
   lookupKeys: ({ properties }: Resource<InboundProperties>): string[] =>
     properties.ipConfigurations.flatMap(({ subnet, privateIpAddress }) =>
       privateAddressKeys(subnet?.id, [privateIpAddress]),
@@ -110,40 +145,24 @@ const inboundEndpoints = defineType<InboundProperties>({
   },
 })
 
-const outboundEndpoints = defineType<IpConfiguration>({
+const outboundEndpoints = networkType<IpConfiguration>({
   type: OUTBOUND,
   conventions: { childNotFound: resourceNotFound },
+  constraints: [
+    { immutable: 'properties.subnet.id' },
+    { maxPerParent: 5 },
+    { inUse: ({ source }): boolean => isWithin(source.type, 'Microsoft.Network/dnsForwardingRulesets') },
+  ],
   check: (write: Write<IpConfiguration>): void => checkSubnet(write, write.resource.properties.subnet?.id),
 })
 
 export const dnsResolvers: Service = {
-  rules: [resolverConventionRules, rules],
+  rules: [rules],
   types: [
     resolvers,
-    exclusive<InNetwork>({
-      type: RESOLVER,
-      rule: rules['dns-resolver-second-in-network'],
-      claims: ({ properties }) => [properties.virtualNetwork?.id],
-      message: ({ properties }) =>
-        `Virtual network ${properties.virtualNetwork?.id} is already used by another DNS resolver.`,
-    }),
     inboundEndpoints,
     outboundEndpoints,
     ...[RESOLVER, INBOUND, OUTBOUND].map(resolverPart),
-    generalRules({
-      type: RESOLVER,
-      required: ['properties.virtualNetwork.id'],
-      immutable: { 'properties.virtualNetwork.id': true },
-    }),
-    generalRules({ type: INBOUND, required: ['properties.ipConfigurations'], maxPerParent: 5 }),
-    generalRules({
-      type: OUTBOUND,
-      immutable: { 'properties.subnet.id': true },
-      maxPerParent: 5,
-      inUse: {
-        holds: ({ source }: Reference): boolean => isWithin(source.type, 'Microsoft.Network/dnsForwardingRulesets'),
-      },
-    }),
     extendType({
       type: VIRTUAL_NETWORK,
       endpoints: {
