@@ -2,14 +2,13 @@
 
 import type { Cloud } from '../../../arm/cloud.ts'
 import { isWithin } from '../../../arm/ids.ts'
-import type { Reference } from '../../../arm/references.ts'
 import { azureDocs } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../arm/service.ts'
 import { fillEachItem } from '../../../common/json.ts'
 import { findRepeat } from '../../../common/repeats.ts'
 import { backReferences } from '../../shared/relations.ts'
-import { generalRules } from '../general-rules.ts'
+import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { APPLICATION_GATEWAY } from './application-gateway/model.ts'
 
@@ -23,13 +22,15 @@ interface PolicyProperties {
   [field: string]: unknown
 }
 
-const wafPolicyRules = defineRules(NETWORK, 'ApplicationGatewayWebApplicationFirewallPolicies', {
+const rules = defineRules(NETWORK, WAF_POLICY, {
   'waf-custom-rule-repeated': {
     summary: 'Two custom rules have the same name or priority.',
     evidence: [azureDocs('articles/web-application-firewall/ag/custom-waf-rules-overview')],
   },
   'waf-primary-rule-set': {
     summary: 'A policy does not have exactly one of the OWASP and Microsoft_DefaultRuleSet rule sets.',
+    needs: hasOnePrimaryRuleSet,
+    message: 'Firewall policy {id} must have exactly one valid primary rule set attached.',
   },
 })
 
@@ -42,8 +43,14 @@ const ITEM_DEFAULTS: Readonly<Record<string, object>> = {
   'managedRules.managedRuleSets.ruleGroupOverrides.rules': { state: 'Disabled' },
 }
 
-const policies = defineType<PolicyProperties>({
+function hasOnePrimaryRuleSet({ resource }: Write<PolicyProperties>): boolean {
+  const sets = resource.properties.managedRules?.managedRuleSets ?? []
+  return sets.filter(({ ruleSetType = '' }) => /^(OWASP|Microsoft_DefaultRuleSet)$/i.test(ruleSetType)).length === 1
+}
+
+const policies = networkType<PolicyProperties>({
   type: WAF_POLICY,
+  maxNameLength: 128,
   conventions: { polling: { create: 'asyncOperation', update: 'asyncOperation' } },
   defaults: {
     properties: {
@@ -61,6 +68,7 @@ const policies = defineType<PolicyProperties>({
       },
     },
   },
+  constraints: [{ inUse: ({ source }): boolean => isWithin(source.type, APPLICATION_GATEWAY) }],
   shape({ resource: { properties } }: Write<PolicyProperties>): void {
     fillEachItem(properties, ITEM_DEFAULTS)
     const groups = properties.managedRules?.managedRuleSets?.flatMap((set) => set.ruleGroupOverrides ?? []) ?? []
@@ -71,18 +79,8 @@ const policies = defineType<PolicyProperties>({
   check({ cloud, resource: { id, properties } }: Write<PolicyProperties>): void {
     for (const field of ['name', 'priority'] as const) {
       const repeat = findRepeat(properties.customRules ?? [], (rule) => rule[field] || undefined)
-      if (repeat)
-        cloud.refuse(
-          wafPolicyRules['waf-custom-rule-repeated'],
-          `Two custom rules of ${id} have the same ${field} ${repeat.key}.`,
-        )
-    }
-    const sets = properties.managedRules?.managedRuleSets ?? []
-    if (sets.filter(({ ruleSetType = '' }) => /^(OWASP|Microsoft_DefaultRuleSet)$/i.test(ruleSetType)).length !== 1) {
-      cloud.refuse(
-        wafPolicyRules['waf-primary-rule-set'],
-        `Firewall policy ${id} must have exactly one valid primary rule set attached.`,
-      )
+      if (!repeat) continue
+      cloud.refuse(rules['waf-custom-rule-repeated'], `Two custom rules of ${id} have the same ${field} ${repeat.key}.`)
     }
   },
   present({ id, properties }: Resource<PolicyProperties>, cloud: Cloud): void {
@@ -92,14 +90,4 @@ const policies = defineType<PolicyProperties>({
   },
 })
 
-export const wafPolicies: Service = {
-  rules: [wafPolicyRules],
-  types: [
-    policies,
-    generalRules({
-      type: WAF_POLICY,
-      maxNameLength: 128,
-      inUse: { holds: ({ source }: Reference): boolean => isWithin(source.type, APPLICATION_GATEWAY) },
-    }),
-  ],
-}
+export const wafPolicies: Service = { rules: [rules], types: [policies] }

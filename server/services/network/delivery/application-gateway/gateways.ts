@@ -1,28 +1,25 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import type { Reference } from '../../../../arm/references.ts'
-import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { azureDocs, providerIssue } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Service, type Write } from '../../../../arm/service.ts'
+import type { Service, Write } from '../../../../arm/service.ts'
 import { isObject, type JsonObject } from '../../../../common/json.ts'
 import { refuseDangling } from '../../conventions.ts'
-import { generalRules } from '../../general-rules.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK, networkRules } from '../../rules.ts'
 import { gatewayActions } from './actions.ts'
 import { certificateRules } from './certificates.ts'
 import { APPLICATION_GATEWAY, type Gateway, type GatewayProperties, isV2 } from './model.ts'
 import { COLLECTIONS, partTypes } from './parts.ts'
 import { checkRouting, routingRules } from './routing-rules.ts'
-import { checkSku, skuRules } from './sku-rules.ts'
+import { checkPrivateFrontEnds, skuRules } from './sku-rules.ts'
 import { checkSubnet, subnetDemands, subnetRules } from './subnet-rules.ts'
 
 const rules = defineRules(NETWORK, 'applicationGateways', {
   'appgw-dangling-reference': {
     summary: 'A block names a certificate, probe, port or other part that the gateway does not define.',
     code: networkRules['network-dangling-reference'].code,
-    evidence: [
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/6340',
-      'https://github.com/claranet/terraform-azurerm-app-gateway/issues/9',
-    ],
+    evidence: [providerIssue(6340), 'https://github.com/claranet/terraform-azurerm-app-gateway/issues/9'],
     wayOut: 'Check the spelling of the name at the end of the first ID in the message.',
   },
   'appgw-pool-limit': {
@@ -80,7 +77,7 @@ function presentIdentity(identity: JsonObject): void {
   identity.userAssignedIdentities &&= Object.fromEntries(respelled)
 }
 
-const gateways = defineType<GatewayProperties>({
+const gateways = networkType<GatewayProperties>({
   type: APPLICATION_GATEWAY,
   conventions: {
     hasProvisioningState: true,
@@ -93,6 +90,7 @@ const gateways = defineType<GatewayProperties>({
   },
   inline: COLLECTIONS,
   defaults: { properties: { operationalState: 'Running' } },
+  constraints: [{ sameRegion: 'properties.firewallPolicy.id' }, { immutable: 'zones' }],
   shape(write: Write<GatewayProperties>): void {
     const { cloud, resource } = write
     const { properties } = resource
@@ -105,7 +103,7 @@ const gateways = defineType<GatewayProperties>({
     properties.defaultPredefinedSslPolicy ??= hasNewDefault ? 'AppGwSslPolicy20220101' : 'AppGwSslPolicy20150501'
   },
   check(write: Write<GatewayProperties>): void {
-    checkSku(write)
+    checkPrivateFrontEnds(write)
     checkSubnet(write)
     checkRouting(write)
   },
@@ -119,15 +117,6 @@ const gateways = defineType<GatewayProperties>({
 })
 
 export const applicationGateways: Service = {
-  rules: [certificateRules, rules, routingRules, skuRules, subnetRules],
-  types: [
-    gateways,
-    generalRules({
-      type: APPLICATION_GATEWAY,
-      sameRegion: ['properties.firewallPolicy.id'],
-      immutable: { zones: true },
-    }),
-    ...partTypes,
-    ...subnetDemands,
-  ],
+  rules: [rules, skuRules, subnetRules, routingRules, certificateRules],
+  types: [gateways, ...partTypes, ...subnetDemands],
 }

@@ -1,4 +1,5 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { Tiers } from '../../../../arm/rules/tiers.ts'
 import type { Resource } from '../../../../arm/service.ts'
 import type { Link } from '../../links.ts'
 
@@ -19,6 +20,20 @@ export interface GatewayProperties {
 }
 
 export type Gateway = Resource<GatewayProperties>
+
+interface Tier {
+  readonly generation: 1 | 2
+  readonly skuNames: readonly string[]
+  readonly hasFirewall?: boolean
+}
+
+export const tiers = new Tiers<Tier>('properties.sku.tier', {
+  Standard: { generation: 1, skuNames: ['Standard_Small', 'Standard_Medium', 'Standard_Large'] },
+  WAF: { generation: 1, skuNames: ['WAF_Small', 'WAF_Medium', 'WAF_Large'], hasFirewall: true },
+  Basic: { generation: 2, skuNames: ['Basic'] },
+  Standard_v2: { generation: 2, skuNames: ['Standard_v2'] },
+  WAF_v2: { generation: 2, skuNames: ['WAF_v2'], hasFirewall: true },
+})
 
 /** The fields of a gateway's parts: its listeners, rules, pools and so on. Each kind has some of them. */
 export interface PartProperties {
@@ -56,9 +71,8 @@ export function partsOf(cloud: Cloud, ownerId: string, collection: string): Part
   return cloud.children<PartProperties>(ownerId, collection)
 }
 
-/** The Basic tier belongs to the second generation too. */
 export function isV2({ properties }: Gateway): boolean {
-  return !/^(Standard|WAF)$/i.test(properties.sku?.tier ?? '')
+  return tiers.named(properties.sku?.tier)?.generation !== 1
 }
 
 /** Empty for a listener that takes every host. */

@@ -3,14 +3,12 @@ import type { Cloud } from '../../../../arm/cloud.ts'
 import { isWithin, lastSegment, same } from '../../../../arm/ids.ts'
 import {
   defineType,
-  extendType,
   type InlineChildren,
   type RegisteredBehaviour,
   type TypeBehaviour,
   type Write,
 } from '../../../../arm/service.ts'
 import type { SubResource } from '../../../shared/relations.ts'
-import { generalRules } from '../../general-rules.ts'
 import { takesPrivateAddress } from '../../ip-configurations.ts'
 import { hostKey } from '../../public-addresses.ts'
 import { sslCertificates, trustedClientCertificates } from './certificates.ts'
@@ -92,37 +90,36 @@ function shapeSpellings({ resource: { properties } }: Write<PartProperties>): vo
   }
 }
 
-function withBackReferences(type: string, { inline = {} }: PartBehaviour): RegisteredBehaviour {
-  const derived = Object.values(BACK_REFERENCES).filter((field) => !(field in inline))
-  return extendType<PartProperties>({
-    type,
-    // Clients send back what they read. A forward reference of the same name is no array.
-    shape({ resource: { properties } }: Write<PartProperties>): void {
+function presentBackReferences({ id, properties }: Part, cloud: Cloud): void {
+  for (const { source, path } of cloud.referrers(id)) {
+    const isMember = /applicationGatewayBackendAddressPools/i.test(path)
+    const sibling = isWithin(source.type, APPLICATION_GATEWAY) && BACK_REFERENCES[lastSegment(source.type)]
+    const field = isMember ? 'backendIPConfigurations' : sibling
+    if (!field) continue
+    properties[field] ??= []
+    if (Array.isArray(properties[field])) (properties[field] as SubResource[]).push({ id: source.id })
+  }
+}
+
+function partType(collection: string, own: PartBehaviour): RegisteredBehaviour {
+  const derived = Object.values(BACK_REFERENCES).filter((field) => !own.inline?.[field])
+  const sameRegion = ['subnet', 'publicIPAddress', 'firewallPolicy'].map((field) => `properties.${field}.id`)
+  return defineType<PartProperties>({
+    ...own,
+    type: `${APPLICATION_GATEWAY}/${collection}`,
+    constraints: [{ sameRegion, stage: 'before-check' }],
+    shape(write: Write<PartProperties>): void {
+      own.shape?.(write)
+      shapeSpellings(write)
+      // Clients send back what they read. A forward reference of the same name is no array.
+      const { properties } = write.resource
       for (const field of derived) if (Array.isArray(properties[field])) delete properties[field]
     },
-    present({ id, properties }: Part, cloud: Cloud): void {
-      for (const { source, path } of cloud.referrers(id)) {
-        const isMember = /applicationGatewayBackendAddressPools/i.test(path)
-        const sibling = isWithin(source.type, APPLICATION_GATEWAY) && BACK_REFERENCES[lastSegment(source.type)]
-        const field = isMember ? 'backendIPConfigurations' : sibling
-        if (!field) continue
-        properties[field] ??= []
-        if (Array.isArray(properties[field])) (properties[field] as SubResource[]).push({ id: source.id })
-      }
-    },
+    present: presentBackReferences,
   })
 }
 
 export const partTypes: RegisteredBehaviour[] = [
-  ...Object.entries(PARTS).flatMap(([name, behaviour]) => {
-    const type = `${APPLICATION_GATEWAY}/${name}`
-    const sameRegion = ['subnet', 'publicIPAddress', 'firewallPolicy'].map((field) => `properties.${field}.id`)
-    return [
-      defineType({ ...behaviour, type }),
-      extendType({ type, shape: shapeSpellings }),
-      withBackReferences(type, behaviour),
-      generalRules({ type, maxNameLength: false, sameRegion }),
-    ]
-  }),
+  ...Object.entries(PARTS).map(([collection, own]) => partType(collection, own)),
   takesPrivateAddress(`${APPLICATION_GATEWAY}/frontendIPConfigurations`),
 ]

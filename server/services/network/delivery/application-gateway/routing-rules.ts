@@ -2,7 +2,7 @@
 
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
-import { azureDocs } from '../../../../arm/rules/evidence.ts'
+import { azureDocs, providerIssue } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
 import type { Write } from '../../../../arm/service.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
@@ -16,10 +16,7 @@ export const routingRules = defineRules(NETWORK, 'applicationGateways', {
     summary:
       'A routing rule of a v2 gateway has no priority, from api-version 2021-08-01 on or while other rules have one.',
     code: 'ApplicationGatewayRequestRoutingRulePriorityCannotBeEmpty',
-    evidence: [
-      'https://github.com/aztfm/terraform-azurerm-application-gateway/issues/10',
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/30452',
-    ],
+    evidence: ['https://github.com/aztfm/terraform-azurerm-application-gateway/issues/10', providerIssue(30452)],
     wayOut: 'Give every request_routing_rule a priority of its own.',
   },
   'appgw-rule-priority-repeated': {
@@ -34,6 +31,9 @@ export const routingRules = defineRules(NETWORK, 'applicationGateways', {
   },
   'appgw-listener-host-limit': {
     summary: 'A listener has more than five host names.',
+    on: 'applicationGateways/httpListeners',
+    forbids: ({ resource }: Write<PartProperties>): boolean => hostNamesOf(resource).length > 5,
+    message: 'Listener {id} has more than 5 host names.',
     evidence: [azureDocs('includes/application-gateway-limits')],
     wayOut: 'Use a wildcard, or a second listener.',
   },
@@ -67,9 +67,6 @@ function checkListeners(cloud: Cloud, gatewayId: string): void {
   for (const listener of listeners) {
     requireFields(cloud, listener, 'frontendIPConfiguration', 'frontendPort')
     if (same(listener.properties.protocol, 'Https')) requireFields(cloud, listener, 'sslCertificate')
-    if (hostNamesOf(listener).length > 5) {
-      cloud.refuse(routingRules['appgw-listener-host-limit'], `Listener ${listener.id} has more than 5 host names.`)
-    }
   }
   const twins = findRepeat(listeners, (listener) => {
     const { frontendIPConfiguration, frontendPort } = listener.properties
@@ -78,17 +75,11 @@ function checkListeners(cloud: Cloud, gatewayId: string): void {
     return (hosts.length > 0 ? hosts : ['']).map((host) => `${frontendIPConfiguration?.id} ${port} ${host}`)
   })
   if (!twins) return
+  const rule = routingRules['appgw-duplicate-listener']
   cloud.refuse(
-    routingRules['appgw-duplicate-listener'],
+    rule,
     `Two Http Listeners of Application Gateway ${gatewayId} are using the same Frontend Port ${twins.second.properties.frontendPort?.id}.`,
-    {
-      details: [
-        {
-          code: routingRules['appgw-duplicate-listener'].code,
-          message: `The listeners are ${twins.first.name} and ${twins.second.name}.`,
-        },
-      ],
-    },
+    { details: [{ code: rule.code, message: `The listeners are ${twins.first.name} and ${twins.second.name}.` }] },
   )
 }
 

@@ -1,42 +1,79 @@
 // What a gateway's tier allows and demands.
 
 import { same } from '../../../../arm/ids.ts'
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
+import type { Condition } from '../../../../arm/rules/conditions.ts'
+import { providerDocs, providerIssue } from '../../../../arm/rules/evidence.ts'
+import { type Case, defineRules } from '../../../../arm/rules/rule.ts'
 import type { Write } from '../../../../arm/service.ts'
-import { valueAt } from '../../../../common/json.ts'
 import { isStatic } from '../../ip-configurations.ts'
 import { NETWORK } from '../../rules.ts'
-import { type GatewayProperties, isV2, partsOf } from './model.ts'
+import { isOneOf } from '../../values.ts'
+import { type GatewayProperties, isV2, partsOf, tiers } from './model.ts'
 import { isIsolated } from './subnet-rules.ts'
+
+type GatewayWrite = Write<GatewayProperties>
+
+const onV2 = ({ resource }: GatewayWrite): boolean => isV2(resource)
 
 export const skuRules = defineRules(NETWORK, 'applicationGateways', {
   'appgw-invalid-sku': {
     summary: "A gateway has no SKU, or its SKU's name does not belong to its tier.",
-  },
-  'appgw-capacity-or-autoscale': {
-    summary: 'A v2 gateway has both a fixed capacity and an autoscale configuration, or neither.',
-    code: 'ApplicationGatewayV2SkuMustSpecifyEitherCapacityOrAutoscaleConfiguration',
-    basis: 'inferred',
-    evidence: [providerDocs('application_gateway')],
+    needs: hasSkuOfItsTier,
+    message: 'Application Gateway {id} needs a SKU whose name is valid for its tier.',
   },
   'appgw-feature-not-in-tier': {
     summary:
       'A v2 gateway has no public IP address or has authentication certificates, or a v1 gateway has autoscaling or zones.',
+    cases: [
+      featureOf(1, 'Application Gateway without Public IP', lacksPublicAddress),
+      featureOf(1, 'AuthenticationCertificates', hasAuthenticationCertificates),
+      featureOf(2, 'Autoscaling', { 'properties.autoscaleConfiguration': true }),
+      featureOf(2, 'Zones', { zones: true }),
+    ],
     code: 'ApplicationGatewayFeatureCannotBeEnabledForSelectedSku',
     basis: 'recorded',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/4578'],
+    evidence: [providerIssue(4578)],
     wayOut: 'For a private v2 gateway, delegate its subnet to Microsoft.Network/applicationGateways.',
+  },
+  'appgw-capacity-or-autoscale': {
+    summary: 'A v2 gateway has both a fixed capacity and an autoscale configuration, or neither.',
+    when: onV2,
+    needs: ({ resource: { properties } }: GatewayWrite): boolean =>
+      Boolean(properties.sku?.capacity) !== Boolean(properties.autoscaleConfiguration),
+    code: 'ApplicationGatewayV2SkuMustSpecifyEitherCapacityOrAutoscaleConfiguration',
+    message:
+      'Application Gateway {id} with SKU tier {properties.sku.tier} must specify either Capacity or AutoscaleConfiguration, and not both.',
+    basis: 'inferred',
+    evidence: [providerDocs('application_gateway')],
+  },
+  'appgw-public-ip-sku': {
+    summary: 'A v2 gateway has a Basic public IP address.',
+    when: onV2,
+    forbids: (write: GatewayWrite): boolean =>
+      publicAddressIdsOf(write).some((id) => same(write.cloud.get(id)?.sku?.name, 'Basic')),
+    message:
+      'Application Gateway {id} with SKU {properties.sku.tier} can only reference a public IP with Standard SKU.',
+    evidence: [providerIssue(27065)],
   },
   'appgw-waf-sku-without-policy': {
     summary: 'The tier is WAF_v2, with no firewall policy or configuration.',
+    when: { 'properties.sku.tier': 'WAF_v2', 'properties.firewallPolicy.id': false },
+    required: 'properties.webApplicationFirewallConfiguration',
     code: 'ApplicationGatewayFirewallNotConfiguredForSelectedSku',
+    message:
+      'Application Gateway {id} with the selected SKU tier {properties.sku.tier} must have a valid WAF policy or configuration',
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/19304'],
     wayOut: 'Set firewall_policy_id, or use Standard_v2.',
   },
   'appgw-waf-without-waf-sku': {
     summary: 'A gateway that is not of a WAF tier has a firewall policy or an enabled firewall configuration.',
+    tier: tiers.having('hasFirewall'),
+    cases: [
+      { when: { 'properties.firewallPolicy.id': true } },
+      { when: { 'properties.webApplicationFirewallConfiguration.enabled': true } },
+    ],
     code: 'ApplicationGatewayFirewallCannotBeEnabledForSelectedSku',
+    message: 'Application Gateway {id} does not support WebApplicationFirewall with the selected SKU tier {tier}',
     basis: 'inferred',
     evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/61654'],
   },
@@ -45,95 +82,53 @@ export const skuRules = defineRules(NETWORK, 'applicationGateways', {
     code: 'ApplicationGatewayFrontendIpPrivateIpAddressInvalidAllocationType',
     evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/64853'],
   },
-  'appgw-public-ip-sku': {
-    summary: 'A v2 gateway has a Basic public IP address.',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/27065'],
-  },
   'appgw-key-vault-without-identity': {
     summary: 'A certificate comes from Key Vault, and the gateway has no user-assigned identity.',
+    when: ({ cloud, id }): boolean =>
+      partsOf(cloud, id.id, 'sslCertificates').some(({ properties }) => properties.keyVaultSecretId),
+    required: 'identity.userAssignedIdentities',
     code: 'ApplicationGatewayKeyVaultSecretRequiresUserAssignedIdentity',
+    message:
+      "Application Gateway {id} requires a 'UserAssigned' Identity with 'get' access policy to the referenced KeyVault.",
     basis: 'inferred',
     evidence: [providerDocs('application_gateway')],
   },
 })
 
-/** A SKU's name and its tier. */
-const SKU = /^(?:(Standard|WAF)_(?:Small|Medium|Large) \1|(Standard_v2|WAF_v2|Basic) \2)$/i
-
-function refuseFeature({ cloud, resource }: Write<GatewayProperties>, feature: string): void {
-  const tiers = isV2(resource) ? 'Standard,WAF' : 'Standard_v2,WAF_v2'
-  cloud.refuse(
-    skuRules['appgw-feature-not-in-tier'],
-    `Application Gateway ${resource.id} does not support ${feature} for the selected SKU tier ${resource.properties.sku?.tier}. Supported SKU tiers are ${tiers}.`,
-  )
-}
-
-function checkV2(write: Write<GatewayProperties>): void {
-  const { cloud, resource } = write
-  const { id, properties } = resource
-  const tier = properties.sku?.tier
-  const frontEnds = partsOf(cloud, id, 'frontendIPConfigurations')
-  if (!frontEnds.some((frontEnd) => frontEnd.properties.publicIPAddress?.id) && !isIsolated(cloud, id)) {
-    refuseFeature(write, 'Application Gateway without Public IP')
-  }
-  if (partsOf(cloud, id, 'authenticationCertificates').length > 0) refuseFeature(write, 'AuthenticationCertificates')
-  if (Boolean(properties.sku?.capacity) === Boolean(properties.autoscaleConfiguration)) {
-    cloud.refuse(
-      skuRules['appgw-capacity-or-autoscale'],
-      `Application Gateway ${id} with SKU tier ${tier} must specify either Capacity or AutoscaleConfiguration, and not both.`,
-    )
-  }
-  for (const frontEnd of frontEnds) {
-    const address = cloud.get(frontEnd.properties.publicIPAddress?.id)
-    if (same(address?.sku?.name, 'Basic')) {
-      cloud.refuse(
-        skuRules['appgw-public-ip-sku'],
-        `Application Gateway ${id} with SKU ${tier} can only reference a public IP with Standard SKU.`,
-      )
-    }
-    if (frontEnd.properties.subnet?.id && !isStatic(frontEnd.properties)) {
-      cloud.refuse(
-        skuRules['appgw-dynamic-private-address'],
-        `FrontendIpConfiguration ${frontEnd.id} of Application Gateway with SKU tier ${tier} can only use PrivateIPAddress with IpAllocationMethod as Static.`,
-      )
-    }
+/** A feature that only the tiers of one generation have. */
+function featureOf(generation: 1 | 2, feature: string, when: Condition): Case {
+  const supported = generation === 1 ? 'Standard,WAF' : 'Standard_v2,WAF_v2'
+  return {
+    when,
+    needs: (write: GatewayWrite): boolean => onV2(write) === (generation === 2),
+    message: `Application Gateway {id} does not support ${feature} for the selected SKU tier {properties.sku.tier}. Supported SKU tiers are ${supported}.`,
   }
 }
 
-function checkFirewall({ cloud, resource: { id, properties } }: Write<GatewayProperties>): void {
-  const { sku: { tier = '' } = {}, firewallPolicy, webApplicationFirewallConfiguration: configuration } = properties
-  if (same(tier, 'WAF_v2') && !firewallPolicy?.id && !configuration) {
-    cloud.refuse(
-      skuRules['appgw-waf-sku-without-policy'],
-      `Application Gateway ${id} with the selected SKU tier ${tier} must have a valid WAF policy or configuration`,
-    )
-  }
-  if (!/^WAF/i.test(tier) && (firewallPolicy?.id || configuration?.enabled)) {
-    cloud.refuse(
-      skuRules['appgw-waf-without-waf-sku'],
-      `Application Gateway ${id} does not support WebApplicationFirewall with the selected SKU tier ${tier}`,
-    )
-  }
+function hasSkuOfItsTier({ cloud, resource }: GatewayWrite): boolean {
+  return isOneOf(resource.properties.sku?.name, tiers.of(resource, cloud)?.skuNames ?? [])
 }
 
-export function checkSku(write: Write<GatewayProperties>): void {
-  const { cloud, resource } = write
-  const { sku, autoscaleConfiguration } = resource.properties
-  if (!SKU.test(`${sku?.name} ${sku?.tier}`)) {
+function hasAuthenticationCertificates({ cloud, id }: GatewayWrite): boolean {
+  return partsOf(cloud, id.id, 'authenticationCertificates').length > 0
+}
+
+function publicAddressIdsOf({ cloud, id }: GatewayWrite): string[] {
+  const frontEnds = partsOf(cloud, id.id, 'frontendIPConfigurations')
+  return frontEnds.flatMap(({ properties }) => properties.publicIPAddress?.id || [])
+}
+
+function lacksPublicAddress(write: GatewayWrite): boolean {
+  return publicAddressIdsOf(write).length === 0 && !isIsolated(write.cloud, write.id.id)
+}
+
+export function checkPrivateFrontEnds({ cloud, resource }: GatewayWrite): void {
+  if (!isV2(resource)) return
+  for (const { id, properties } of partsOf(cloud, resource.id, 'frontendIPConfigurations')) {
+    if (!properties.subnet?.id || isStatic(properties)) continue
     cloud.refuse(
-      skuRules['appgw-invalid-sku'],
-      `Application Gateway ${resource.id} needs a SKU whose name is valid for its tier.`,
-    )
-  }
-  if (isV2(resource)) checkV2(write)
-  else if (autoscaleConfiguration) refuseFeature(write, 'Autoscaling')
-  else if (resource.zones?.length) refuseFeature(write, 'Zones')
-  checkFirewall(write)
-  const fromVault = partsOf(cloud, resource.id, 'sslCertificates').some(({ properties }) => properties.keyVaultSecretId)
-  if (fromVault && !valueAt(resource, 'identity.userAssignedIdentities')) {
-    cloud.refuse(
-      skuRules['appgw-key-vault-without-identity'],
-      `Application Gateway ${resource.id} requires a 'UserAssigned' Identity with 'get' access policy to the referenced KeyVault.`,
+      skuRules['appgw-dynamic-private-address'],
+      `FrontendIpConfiguration ${id} of Application Gateway with SKU tier ${resource.properties.sku?.tier} can only use PrivateIPAddress with IpAllocationMethod as Static.`,
     )
   }
 }

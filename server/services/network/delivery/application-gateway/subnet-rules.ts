@@ -53,6 +53,8 @@ export const subnetRules = defineRules(NETWORK, 'applicationGateways', {
   },
   'appgw-subnet-unfit': {
     summary: 'A gateway has no subnet, or is put into GatewaySubnet or a subnet that is delegated to another service.',
+    needs: ({ cloud, id }): unknown => subnetIdOf(cloud, id.id),
+    message: 'Subnet reference is required for the ipconfiguration of {id}.',
     evidence: [
       'https://github.com/MicrosoftDocs/azure-docs/issues/17971',
       'https://github.com/kizotheitguy/Azure-AKS-ApplicationGateway-WAF/issues/2',
@@ -97,13 +99,7 @@ function checkSubnetsOfGroup(cloud: Cloud, groupId: string): void {
 }
 
 export function checkSubnet({ cloud, resource }: Write<GatewayProperties>): void {
-  const subnetId = subnetIdOf(cloud, resource.id)
-  if (!subnetId)
-    cloud.refuse(
-      subnetRules['appgw-subnet-unfit'],
-      `Subnet reference is required for the ipconfiguration of ${resource.id}.`,
-    )
-  const subnet = cloud.get<SubnetProperties>(subnetId)
+  const subnet = cloud.get<SubnetProperties>(subnetIdOf(cloud, resource.id))
   if (!subnet) return
   if (
     same(subnet.name, 'GatewaySubnet') ||

@@ -9,7 +9,7 @@ import { NETWORK } from '../../rules.ts'
 
 export const FRONT_DOOR = 'Microsoft.Network/frontdoors'
 
-export const frontDoorReferenceRules = defineRules(NETWORK, 'frontDoors*', {
+export const referenceRules = defineRules(NETWORK, 'frontDoors*', {
   'frontdoor-dangling-reference': {
     summary: 'A classic Front Door names a pool, a front end, settings or a policy that does not exist.',
   },
@@ -20,7 +20,7 @@ export const FRONT_DOOR_CONVENTIONS: Partial<Conventions> = {
   childNotFound: (): ArmError => new ArmError(404, 'NotFound', 'The requested resource was not found.'),
   missingReference: ({ source, target }: Reference, cloud: Cloud): void =>
     cloud.refuse(
-      frontDoorReferenceRules['frontdoor-dangling-reference'],
+      referenceRules['frontdoor-dangling-reference'],
       `Invalid resource ID ${target} in ${source.name}: the resource was not found.`,
     ),
 }

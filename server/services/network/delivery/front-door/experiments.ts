@@ -2,13 +2,12 @@
 
 import { defineType, type Service, type Write } from '../../../../arm/service.ts'
 import { digest } from '../../../../common/digest.ts'
-import { FRONT_DOOR_CONVENTIONS, frontDoorReferenceRules, presentInFrontDoorStyle } from './conventions.ts'
+import { FRONT_DOOR_CONVENTIONS, presentInFrontDoorStyle } from './conventions.ts'
 
 const PROFILE = 'Microsoft.Network/networkexperimentprofiles'
 const ENABLED = { properties: { enabledState: 'Enabled', resourceState: 'Enabled' } }
 
 export const networkExperiments: Service = {
-  rules: [frontDoorReferenceRules],
   types: [
     defineType({
       type: PROFILE,

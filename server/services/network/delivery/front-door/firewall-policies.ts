@@ -2,17 +2,14 @@
 
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
-import type { Reference } from '../../../../arm/references.ts'
 import { providerDocs, providerFile } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import { fillEachItem } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
-import { backReferences, refuseWhileReferenced } from '../../../shared/relations.ts'
+import { backReferences } from '../../../shared/relations.ts'
 import { NETWORK } from '../../rules.ts'
 import { FRONT_DOOR, FRONT_DOOR_CONVENTIONS, presentInFrontDoorStyle } from './conventions.ts'
-
-const TYPES = 'FrontDoorWebApplicationFirewallPolicies'
 
 interface CustomRule {
   name?: string
@@ -26,26 +23,54 @@ interface PolicyProperties {
   [field: string]: unknown
 }
 
-const firewallPolicyRules = defineRules(NETWORK, TYPES, {
-  'frontdoor-waf-selector-missing': {
-    summary: 'A custom rule matches on a request header without naming it.',
-    basis: 'recorded',
+/** The fields that list a policy's users, with their types. */
+const LINKS: Readonly<Record<string, string>> = {
+  frontendEndpointLinks: `${FRONT_DOOR}/frontendEndpoints`,
+  routingRuleLinks: `${FRONT_DOOR}/routingRules`,
+  securityPolicyLinks: 'Microsoft.Cdn/profiles/securityPolicies',
+}
+
+const failure = (reason: string): string =>
+  `WebApplicationFirewallPolicy validation failed. More information "${reason}".`
+
+const rules = defineRules(NETWORK, 'FrontDoorWebApplicationFirewallPolicies', {
+  'frontdoor-waf-sku-changed': {
+    summary: 'The SKU of an existing policy is changed.',
+    immutable: 'sku.name',
+    message: "Property 'WebApplicationFirewallPolicy.sku' is read-only and cannot be changed",
+    basis: 'reported',
+    evidence: ['https://github.com/crossplane-contrib/provider-upjet-azure/issues/542'],
   },
   'frontdoor-waf-invalid': {
     summary:
       "A policy's name is not letters and digits, two custom rules share a name or priority, or a Standard policy has managed rules.",
+    cases: [
+      {
+        field: 'name',
+        pattern: /^[a-z][a-z\d]{0,127}$/i,
+        message: failure('Policy name must start with a letter and contain only letters and numbers'),
+      },
+      {
+        when: { 'sku.name': 'Standard_AzureFrontDoor' },
+        forbids: { 'properties.managedRules.managedRuleSets': true },
+        message: failure('Managed rules are not supported by the Standard_AzureFrontDoor SKU'),
+      },
+    ],
     evidence: [
       providerDocs('cdn_frontdoor_firewall_policy'),
       providerFile('internal/services/cdn/validate/front_door_firewall_policy_name.go'),
     ],
   },
-  'frontdoor-waf-sku-changed': {
-    summary: 'The SKU of an existing policy is changed.',
-    basis: 'reported',
-    evidence: ['https://github.com/crossplane-contrib/provider-upjet-azure/issues/542'],
+  'frontdoor-waf-selector-missing': {
+    summary: 'A custom rule matches on a request header without naming it.',
+    forbids: matchesUnnamedHeader,
+    message: failure('Selector must be set when using RequestHeader match variable'),
+    basis: 'recorded',
   },
   'frontdoor-waf-delete-in-use': {
     summary: 'A policy is deleted while a front end or a security policy uses it.',
+    inUse: ({ source }): boolean => Object.values(LINKS).some((type) => same(type, source.type)),
+    message: 'Cannot delete the policy: it is linked to {user}.',
     wayOut: 'Remove the link in an earlier apply.',
   },
 })
@@ -58,51 +83,9 @@ const ITEM_DEFAULTS: Readonly<Record<string, object>> = {
   'managedRules.managedRuleSets.ruleGroupOverrides.rules': { exclusions: [] },
 }
 
-/** The fields that list a policy's users, with their types. */
-const LINKS: Readonly<Record<string, string>> = {
-  frontendEndpointLinks: `${FRONT_DOOR}/frontendEndpoints`,
-  routingRuleLinks: `${FRONT_DOOR}/routingRules`,
-  securityPolicyLinks: 'Microsoft.Cdn/profiles/securityPolicies',
-}
-
-const failure = (reason: string): string =>
-  `WebApplicationFirewallPolicy validation failed. More information "${reason}".`
-
-function checkPolicy({ cloud, resource: { name, sku, properties }, previous }: Write<PolicyProperties>): void {
-  if (!/^[a-z][a-z\d]{0,127}$/i.test(name)) {
-    cloud.refuse(
-      firewallPolicyRules['frontdoor-waf-invalid'],
-      failure('Policy name must start with a letter and contain only letters and numbers'),
-    )
-  }
-  if (previous && !same(previous.sku?.name, sku?.name)) {
-    cloud.refuse(
-      firewallPolicyRules['frontdoor-waf-sku-changed'],
-      "Property 'WebApplicationFirewallPolicy.sku' is read-only and cannot be changed",
-    )
-  }
-  if (same(sku?.name, 'Standard_AzureFrontDoor') && properties.managedRules.managedRuleSets.length > 0) {
-    cloud.refuse(
-      firewallPolicyRules['frontdoor-waf-invalid'],
-      failure('Managed rules are not supported by the Standard_AzureFrontDoor SKU'),
-    )
-  }
-  const { rules } = properties.customRules
-  for (const field of ['name', 'priority'] as const) {
-    const repeat = findRepeat(rules, (rule) => rule[field])
-    if (repeat)
-      cloud.refuse(
-        firewallPolicyRules['frontdoor-waf-invalid'],
-        failure(`Two custom rules have the ${field} ${repeat.key}`),
-      )
-  }
-  const conditions = rules.flatMap((rule) => rule.matchConditions ?? [])
-  if (conditions.some(({ matchVariable, selector }) => same(matchVariable, 'RequestHeader') && !selector)) {
-    cloud.refuse(
-      firewallPolicyRules['frontdoor-waf-selector-missing'],
-      failure('Selector must be set when using RequestHeader match variable'),
-    )
-  }
+function matchesUnnamedHeader({ resource }: Write<PolicyProperties>): boolean {
+  const conditions = resource.properties.customRules.rules.flatMap((rule) => rule.matchConditions ?? [])
+  return conditions.some(({ matchVariable, selector }) => same(matchVariable, 'RequestHeader') && !selector)
 }
 
 const policies = defineType<PolicyProperties>({
@@ -123,15 +106,12 @@ const policies = defineType<PolicyProperties>({
     resource.sku = { name: resource.sku?.name ?? previous?.sku?.name ?? 'Classic_AzureFrontDoor' }
     fillEachItem(resource.properties, ITEM_DEFAULTS)
   },
-  check: checkPolicy,
-  afterRemove(removal: Removal<PolicyProperties>): void {
-    const isLink = ({ source }: Reference): boolean => Object.values(LINKS).some((type) => same(type, source.type))
-    refuseWhileReferenced(
-      removal,
-      firewallPolicyRules['frontdoor-waf-delete-in-use'],
-      ([user]) => `Cannot delete the policy: it is linked to ${user}.`,
-      isLink,
-    )
+  check({ cloud, resource }: Write<PolicyProperties>): void {
+    for (const field of ['name', 'priority'] as const) {
+      const repeat = findRepeat(resource.properties.customRules.rules, (rule) => rule[field])
+      if (!repeat) continue
+      cloud.refuse(rules['frontdoor-waf-invalid'], failure(`Two custom rules have the ${field} ${repeat.key}`))
+    }
   },
   present(view: Resource<PolicyProperties>, cloud: Cloud): void {
     for (const [field, type] of Object.entries(LINKS)) {
@@ -142,6 +122,6 @@ const policies = defineType<PolicyProperties>({
 })
 
 export const frontDoorFirewallPolicies: Service = {
-  rules: [firewallPolicyRules],
+  rules: [rules],
   types: [policies],
 }

@@ -1,12 +1,12 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { azureDocs, providerDocs, providerFile } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
+import { WorldwideNames } from '../../../../arm/rules/worldwide-names.ts'
 import {
   type Call,
   defineType,
   type RegisteredBehaviour,
   type Resource,
-  type RouteCall,
   type Service,
   type Write,
 } from '../../../../arm/service.ts'
@@ -16,7 +16,7 @@ import { findRepeat } from '../../../../common/repeats.ts'
 import { acceptWithoutResult } from '../../actions.ts'
 import type { Link } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
-import { FRONT_DOOR, FRONT_DOOR_CONVENTIONS, presentInFrontDoorStyle } from './conventions.ts'
+import { FRONT_DOOR, FRONT_DOOR_CONVENTIONS, presentInFrontDoorStyle, referenceRules } from './conventions.ts'
 import { defaultHostOf, frontEndRules, frontEnds, isMapped } from './front-ends.ts'
 import { MAX_ROUTE_COMBINATIONS, type RouteScope, routeCombinations } from './route-combinations.ts'
 
@@ -27,15 +27,22 @@ interface RoutingRuleProperties {
   enabledState?: string
 }
 
-const frontDoorRules = defineRules(NETWORK, 'frontDoors', {
+const names = new WorldwideNames({ keyOf: (name: string): string => `front-door:${name}` })
+
+const rules = defineRules(NETWORK, 'frontDoors', {
   'frontdoor-name': {
     summary: 'The name of a classic Front Door is not 5 to 64 letters, digits and inner hyphens.',
+    field: 'name',
+    pattern: /^[a-z\d][a-z\d-]{3,62}[a-z\d]$/i,
+    message: 'The Front Door name {name} is invalid.',
     evidence: [providerFile('internal/services/frontdoor/validate/front_door_name.go')],
   },
   'frontdoor-name-taken': {
     summary: 'Another classic Front Door, in any group, has the same name.',
+    worldwideName: names,
     status: 409,
     code: 'Conflict',
+    message: "That resource name isn't available: {name}.",
     basis: 'inferred',
     evidence: [providerDocs('frontdoor')],
   },
@@ -45,25 +52,18 @@ const frontDoorRules = defineRules(NETWORK, 'frontDoors', {
   },
 })
 
-const nameKey = (name: string): string => `front-door:${name}`
-
 function scopeOf({ properties }: Resource<RoutingRuleProperties>): RouteScope {
   const domains = (properties.frontendEndpoints ?? []).map(({ id }) => String(id))
   return { domains, protocols: properties.acceptedProtocols ?? [], patterns: properties.patternsToMatch ?? [] }
 }
 
-function checkFrontDoor({ cloud, resource: { id, name } }: Write): void {
-  if (!/^[a-z\d][a-z\d-]{3,62}[a-z\d]$/i.test(name)) {
-    cloud.refuse(frontDoorRules['frontdoor-name'], `The Front Door name ${name} is invalid.`)
-  }
-  if (cloud.count(nameKey(name)) > 1)
-    cloud.refuse(frontDoorRules['frontdoor-name-taken'], `That resource name isn't available: ${name}.`)
-  const rules = cloud.children<RoutingRuleProperties>(id, 'RoutingRules')
-  const conflict = findRepeat(rules, (rule) => {
+function checkRoutes({ cloud, resource: { id } }: Write): void {
+  const routingRules = cloud.children<RoutingRuleProperties>(id, 'RoutingRules')
+  const conflict = findRepeat(routingRules, (rule) => {
     const combinations = rule.properties.enabledState === 'Enabled' ? routeCombinations(scopeOf(rule)) : []
     if (!combinations) {
       cloud.refuse(
-        frontDoorRules['frontdoor-route-conflict'],
+        rules['frontdoor-route-conflict'],
         `Routing rule ${rule.name} exceeds ${MAX_ROUTE_COMBINATIONS} combinations.`,
       )
     }
@@ -71,7 +71,7 @@ function checkFrontDoor({ cloud, resource: { id, name } }: Write): void {
   })
   if (conflict) {
     cloud.refuse(
-      frontDoorRules['frontdoor-route-conflict'],
+      rules['frontdoor-route-conflict'],
       `Routing rules ${conflict.first.name} and ${conflict.second.name} both match ${conflict.key}.`,
     )
   }
@@ -96,12 +96,11 @@ const frontDoors = defineType({
       backendPoolsSettings: { enforceCertificateNameCheck: 'Enabled', sendRecvTimeoutSeconds: 30 },
     },
   },
-  lookupKeys: ({ name }: Resource): string[] => [nameKey(name)],
   shape({ cloud, resource: { name, properties } }: Write): void {
     properties.cName = defaultHostOf(name)
     properties.frontdoorId ??= cloud.random.guid()
   },
-  check: checkFrontDoor,
+  check: checkRoutes,
   present(view: Resource, cloud: Cloud): void {
     view.properties.rulesEngines = cloud.children(view.id, 'rulesengines').map(({ id }) => {
       const engine = cloud.view(id) as Resource
@@ -174,14 +173,17 @@ const rulesEngines = defineType({
   present: presentInFrontDoorStyle,
 })
 
-function checkNameAvailability({ cloud, request }: RouteCall): Answer {
-  const isTaken = cloud.count(nameKey(textAt(request.json(), 'name'))) > 0
-  if (!isTaken) return ok({ nameAvailability: 'Available', reason: null, message: null })
-  return ok({ nameAvailability: 'Unavailable', reason: 'AlreadyExists', message: 'Name not available' })
-}
+const checkNameAvailability = names.check({
+  Available: (): object => ({ nameAvailability: 'Available', reason: null, message: null }),
+  AlreadyExists: (): object => ({
+    nameAvailability: 'Unavailable',
+    reason: 'AlreadyExists',
+    message: 'Name not available',
+  }),
+})
 
 export const classicFrontDoors: Service = {
-  rules: [frontDoorRules, frontEndRules],
+  rules: [referenceRules, rules, frontEndRules],
   types: [frontDoors, ...children, frontEnds, rulesEngines],
   routes: {
     'POST /providers/Microsoft.Network/checkFrontDoorNameAvailability': checkNameAvailability,

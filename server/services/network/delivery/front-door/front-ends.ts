@@ -6,7 +6,7 @@ import { type Call, extendType, type Resource, type Write } from '../../../../ar
 import type { Answer } from '../../../../common/http.ts'
 import type { JsonObject } from '../../../../common/json.ts'
 import { findRecordSet } from '../../dns/find-record-set.ts'
-import { holdersOfHost, hostKey } from '../../public-addresses.ts'
+import { hostKey } from '../../public-addresses.ts'
 import { NETWORK } from '../../rules.ts'
 import { FRONT_DOOR } from './conventions.ts'
 
@@ -28,8 +28,13 @@ export const frontEndRules = defineRules(NETWORK, 'frontDoors', {
   },
   'frontdoor-host-taken': {
     summary: 'Two front ends have the same host name.',
+    on: FRONT_END,
+    when: hasNewHost,
+    unique: ({ properties }: Resource<FrontEndProperties>): (string | undefined)[] => [properties.hostName],
+    stage: 'after-check',
     status: 409,
     code: 'Conflict',
+    message: 'The host name {properties.hostName} is already used by another frontend endpoint.',
   },
 })
 
@@ -53,6 +58,10 @@ export function isMapped(cloud: Cloud, host: string, frontDoorId: string): boole
   )
 }
 
+function hasNewHost({ resource, previous }: Write<FrontEndProperties>): boolean {
+  return !same(resource.properties.hostName ?? '', previous?.properties.hostName)
+}
+
 function setHttps({ cloud, resource, accepted }: Call<FrontEndProperties>, configuration: JsonObject | null): Answer {
   cloud.update<FrontEndProperties>(resource.id, ({ properties }) => {
     properties.customHttpsProvisioningState = configuration ? 'Enabled' : 'Disabled'
@@ -73,22 +82,14 @@ export const frontEnds = extendType<FrontEndProperties>({
     properties.customHttpsProvisioningState ??= isCustom ? 'Disabled' : null
     properties.customHttpsProvisioningSubstate ??= isCustom ? 'None' : null
   },
-  check({ cloud, id, resource, previous }: Write<FrontEndProperties>): void {
-    const { hostName = '' } = resource.properties
-    const frontDoor = topLevelOf(id)
-    if (same(hostName, previous?.properties.hostName)) return
-    if (!hostName || !isMapped(cloud, hostName, frontDoor.id)) {
-      cloud.refuse(
-        frontEndRules['frontdoor-host-not-mapped'],
-        `The frontend endpoint zone "${hostName}" must have a CNAME or an alias record to host "${defaultHostOf(frontDoor.name)}".`,
-      )
-    }
-    if (holdersOfHost(cloud, hostName, FRONT_END).length > 1) {
-      cloud.refuse(
-        frontEndRules['frontdoor-host-taken'],
-        `The host name ${hostName} is already used by another frontend endpoint.`,
-      )
-    }
+  check(write: Write<FrontEndProperties>): void {
+    const { hostName = '' } = write.resource.properties
+    const frontDoor = topLevelOf(write.id)
+    if (!hasNewHost(write) || (hostName && isMapped(write.cloud, hostName, frontDoor.id))) return
+    write.cloud.refuse(
+      frontEndRules['frontdoor-host-not-mapped'],
+      `The frontend endpoint zone "${hostName}" must have a CNAME or an alias record to host "${defaultHostOf(frontDoor.name)}".`,
+    )
   },
   endpoints: {
     'POST enableHttps': (call: Call<FrontEndProperties>): Answer =>

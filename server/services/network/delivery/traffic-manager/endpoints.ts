@@ -44,6 +44,10 @@ export const endpointRules = defineRules(NETWORK, 'trafficManagerProfiles*', {
   },
   'traffic-manager-endpoint-limits': {
     summary: 'A profile has more than 200 endpoints, or a weight or priority is outside 1 to 1,000.',
+    on: ENDPOINT_KINDS.map((kind) => `${TRAFFIC_MANAGER}/${kind}`),
+    field: ['properties.weight', 'properties.priority'],
+    range: [1, 1000],
+    message: "The weight and priority of endpoint '{name}' must be between {min} and {max}.",
     evidence: [azureDocs('includes/traffic-manager-limits'), providerDocs('traffic_manager_external_endpoint')],
   },
 })
@@ -123,12 +127,6 @@ function checkEndpoint({ cloud, id, resource: { properties }, isInline }: Write<
     cloud.refuse(
       endpointRules['traffic-manager-endpoint-target'],
       `The '${field}' property of endpoint '${id.name}' is invalid or missing.`,
-    )
-  }
-  if ([properties.weight, properties.priority].some((value = 1) => value < 1 || value > 1000)) {
-    cloud.refuse(
-      endpointRules['traffic-manager-endpoint-limits'],
-      `The weight and priority of endpoint '${id.name}' must be between 1 and 1000.`,
     )
   }
   if (!isInline) checkEndpoints(cloud, profileId)

@@ -3,11 +3,10 @@ import { lastSegment, same } from '../../../../arm/ids.ts'
 import type { Reference } from '../../../../arm/references.ts'
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Resource, type RouteCall, type Service, type Write } from '../../../../arm/service.ts'
-import { type Answer, ok } from '../../../../common/http.ts'
-import { textAt } from '../../../../common/json.ts'
+import { WorldwideNames } from '../../../../arm/rules/worldwide-names.ts'
+import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import { missingParent, plainConventions } from '../../plain-conventions.ts'
-import { holdersOfHost, hostKey } from '../../public-addresses.ts'
+import { hostKey } from '../../public-addresses.ts'
 import { NETWORK } from '../../rules.ts'
 import {
   checkEndpointCount,
@@ -29,28 +28,46 @@ interface ProfileProperties {
 }
 type Profile = Resource<ProfileProperties>
 
+const RELATIVE_NAME = 'properties.dnsConfig.relativeName'
+const fqdnOf = (relativeName: string): string => `${relativeName}.trafficmanager.net`
+
+const relativeNames = new WorldwideNames({
+  keyOf: (name: string): string => hostKey(fqdnOf(name)) as string,
+  counts: ({ type }: Resource<unknown>): boolean => same(type, TRAFFIC_MANAGER),
+})
+
 const rules = defineRules(NETWORK, 'trafficManagerProfiles', {
   'traffic-manager-dangling-reference': {
     summary: "An endpoint's target resource does not exist.",
     types: 'trafficManagerProfiles*',
   },
-  'traffic-manager-dns-name-taken': {
-    summary: 'Another profile, in any group, has the same relative DNS name.',
-    status: 409,
-    code: 'Conflict',
-  },
   'traffic-manager-invalid-profile': {
     summary:
       'The relative DNS name is malformed or changed, an endpoint has no type, or the monitor has a path for TCP or none for HTTP.',
+    cases: [
+      { required: RELATIVE_NAME, message: `The domain name '${fqdnOf('')}' is invalid.` },
+      {
+        field: RELATIVE_NAME,
+        pattern: /^(?!.*\.\.)[a-z\d]([a-z\d.-]*[a-z\d])?$/i,
+        message: `The domain name '${fqdnOf('{value}')}' is invalid.`,
+      },
+      { immutable: RELATIVE_NAME, message: 'The relative DNS name of an existing profile cannot be changed.' },
+      {
+        forbids: hasUnfitMonitorPath,
+        message: 'The monitor path is required for HTTP and HTTPS, and is not allowed for TCP.',
+      },
+    ],
     evidence: [providerDocs('traffic_manager_profile')],
   },
+  'traffic-manager-dns-name-taken': {
+    summary: 'Another profile, in any group, has the same relative DNS name.',
+    unique: ({ properties }: Profile): (string | undefined)[] => [properties.dnsConfig.fqdn],
+    status: 409,
+    code: 'Conflict',
+    message:
+      'Domain name {properties.dnsConfig.relativeName}.trafficmanager.net already exists. Please choose a different DNS prefix.',
+  },
 })
-
-const fqdnOf = (relativeName: string): string => `${relativeName}.trafficmanager.net`
-
-function countProfiles(cloud: Cloud, relativeName: string): number {
-  return holdersOfHost(cloud, fqdnOf(relativeName), TRAFFIC_MANAGER).length
-}
 
 /** On the wire one array holds three child types. The store has a collection for each. */
 function splitEndpoints({ cloud, resource: { properties } }: Write<ProfileProperties>): void {
@@ -68,31 +85,9 @@ function splitEndpoints({ cloud, resource: { properties } }: Write<ProfileProper
   for (const kind of ENDPOINT_KINDS) properties[kind] = endpoints.filter((endpoint) => isOf(kind, endpoint))
 }
 
-function checkProfile({ cloud, resource: { id, properties }, previous }: Write<ProfileProperties>): void {
-  const { relativeName = '' } = properties.dnsConfig
-  const { protocol, path } = properties.monitorConfig
-  if (!/^[a-z\d][a-z\d.-]*$/i.test(relativeName) || /[.-]$|\.\./.test(relativeName)) {
-    cloud.refuse(rules['traffic-manager-invalid-profile'], `The domain name '${fqdnOf(relativeName)}' is invalid.`)
-  }
-  if (previous && !same(previous.properties.dnsConfig.relativeName, relativeName)) {
-    cloud.refuse(
-      rules['traffic-manager-invalid-profile'],
-      'The relative DNS name of an existing profile cannot be changed.',
-    )
-  }
-  if (countProfiles(cloud, relativeName) > 1) {
-    cloud.refuse(
-      rules['traffic-manager-dns-name-taken'],
-      `Domain name ${fqdnOf(relativeName)} already exists. Please choose a different DNS prefix.`,
-    )
-  }
-  if (protocol && same(protocol, 'TCP') === Boolean(path)) {
-    cloud.refuse(
-      rules['traffic-manager-invalid-profile'],
-      'The monitor path is required for HTTP and HTTPS, and is not allowed for TCP.',
-    )
-  }
-  checkEndpoints(cloud, id)
+function hasUnfitMonitorPath({ resource }: Write<ProfileProperties>): boolean {
+  const { protocol, path } = resource.properties.monitorConfig
+  return Boolean(protocol) && same(protocol, 'TCP') === Boolean(path)
 }
 
 function presentProfile({ properties }: Profile): void {
@@ -132,16 +127,17 @@ const profiles = defineType<ProfileProperties>({
     dnsConfig.fqdn = fqdnOf(dnsConfig.relativeName ?? '').toLowerCase()
     splitEndpoints(write)
   },
-  check: checkProfile,
+  check: ({ cloud, id }: Write<ProfileProperties>): void => checkEndpoints(cloud, id.id),
   present: presentProfile,
 })
 
-function checkNameAvailability({ cloud, request }: RouteCall): Answer {
-  const name = textAt(request.json(), 'name')
-  const nameAvailable = countProfiles(cloud, name) === 0
-  const message = nameAvailable ? null : `Domain name ${fqdnOf(name)} already exists.`
-  return ok({ name, type: TRAFFIC_MANAGER, nameAvailable, reason: nameAvailable ? null : 'AlreadyExists', message })
-}
+const checkNameAvailability = relativeNames.check({
+  Available: (name): object => ({ name, type: TRAFFIC_MANAGER, nameAvailable: true, reason: null, message: null }),
+  AlreadyExists(name): object {
+    const message = `Domain name ${fqdnOf(name)} already exists.`
+    return { name, type: TRAFFIC_MANAGER, nameAvailable: false, reason: 'AlreadyExists', message }
+  },
+})
 
 export const trafficManager: Service = {
   rules: [endpointRules, rules],
