@@ -2,7 +2,7 @@ import type { Cloud } from '../../arm/cloud.ts'
 import type { Conventions } from '../../arm/conventions.ts'
 import { isWithin, lastSegment, topLevelOf } from '../../arm/ids.ts'
 import { type Reference, referencesOf } from '../../arm/references.ts'
-import { providerDocs } from '../../arm/rules/evidence.ts'
+import { providerDocs, providerIssue } from '../../arm/rules/evidence.ts'
 import { defineRules, type RuleConventions } from '../../arm/rules/rule.ts'
 import { extendType, type RegisteredBehaviour, type Removal, type Write } from '../../arm/service.ts'
 import { fieldOf, isObject, valueAt } from '../../common/json.ts'
@@ -14,13 +14,13 @@ export const PROFILE = 'Microsoft.Cdn/profiles'
 /** For the rules of Front Door Standard and Premium. A row's types follow the profile's, as `/secrets` does. */
 export const FRONT_DOOR: RuleConventions = { typePrefix: PROFILE, code: 'BadRequest', basis: 'inferred' }
 
-export const conventionRules = defineRules(FRONT_DOOR, '/*', {
+export const partRules = defineRules(FRONT_DOOR, '/*', {
   'afd-dangling-reference': {
     summary: 'A route, rule, domain or policy names something that does not exist, or a part of another profile.',
   },
   'afd-wrong-profile-sku': {
     summary: 'A part of Front Door is created in a classic CDN profile.',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/20162'],
+    evidence: [providerIssue(20162)],
   },
   'afd-delete-in-use': {
     summary:
@@ -34,7 +34,7 @@ export const conventionRules = defineRules(FRONT_DOOR, '/*', {
 export const CDN_CONVENTIONS: Partial<Conventions> = {
   ...FRONT_DOOR_CONVENTIONS,
   missingReference: ({ target }: Reference, cloud: Cloud): void =>
-    cloud.refuse(conventionRules['afd-dangling-reference'], `The referenced resource ${target} was not found.`),
+    cloud.refuse(partRules['afd-dangling-reference'], `The referenced resource ${target} was not found.`),
 }
 
 export function isFrontDoorSku(name: string | undefined): boolean {
@@ -66,14 +66,14 @@ export function frontDoorPart(type: string, ownerField = 'profileName'): Registe
       const profile = topLevelOf(id)
       if (!isFrontDoorSku(cloud.get(profile.key)?.sku?.name)) {
         cloud.refuse(
-          conventionRules['afd-wrong-profile-sku'],
+          partRules['afd-wrong-profile-sku'],
           `That action isn't allowed in profile ${profile.name}, which is no Front Door profile.`,
         )
       }
       for (const { target } of referencesOf(resource)) {
         if (!/\/providers\/Microsoft\.Cdn\/profiles\//i.test(target) || isWithin(target, profile.id)) continue
         cloud.refuse(
-          conventionRules['afd-dangling-reference'],
+          partRules['afd-dangling-reference'],
           `The referenced resource ${target} is not in profile ${profile.name}.`,
         )
       }
@@ -81,7 +81,7 @@ export function frontDoorPart(type: string, ownerField = 'profileName'): Registe
     afterRemove(removal: Removal): void {
       const message = ([user = '']: string[]): string =>
         `This resource is still associated with ${lastSegment(user)} (${user}). Please delete the association first before deleting this resource.`
-      refuseWhileReferenced(removal, conventionRules['afd-delete-in-use'], message, ({ source }) =>
+      refuseWhileReferenced(removal, partRules['afd-delete-in-use'], message, ({ source }) =>
         isWithin(source.type, PROFILE),
       )
     },

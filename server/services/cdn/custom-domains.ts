@@ -6,10 +6,11 @@ import { type Call, defineType, type Resource, type Service, type Write } from '
 import type { Answer } from '../../common/http.ts'
 import { type DnsAnswer, findRecordSet } from '../network/dns/find-record-set.ts'
 import { parentIdOf } from '../network/links.ts'
-import { holdersOfHost, hostKey } from '../network/public-addresses.ts'
-import { conventionRules, FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
+import { hostKey } from '../network/public-addresses.ts'
+import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
 
 const CUSTOM_DOMAIN = `${PROFILE}/customDomains`
+const HOST_NAME = /^(\*\.)?([a-z\d_-]+\.)+[a-z\d-]+$/i
 const TOKEN_LIFE_MS = 7 * 24 * 3600 * 1000
 
 interface Validation {
@@ -29,12 +30,23 @@ type Domain = Resource<DomainProperties>
 const rules = defineRules(FRONT_DOOR, '/customDomains', {
   'afd-domain-host': {
     summary: "A custom domain's host name is malformed or changed.",
+    cases: [
+      { required: 'properties.hostName', message: "The host name '' is invalid." },
+      { field: 'properties.hostName', pattern: HOST_NAME, message: "The host name '{value}' is invalid." },
+      {
+        immutable: 'properties.hostName',
+        message: "Property 'AfdDomain.HostName' is read-only and cannot be changed.",
+      },
+    ],
     evidence: [providerDocs('cdn_frontdoor_custom_domain')],
   },
   'afd-domain-taken': {
     summary: 'Two custom domains of a profile have the same host name.',
+    unique: (domain: Domain): string[] =>
+      domain.properties.hostName ? [`${parentIdOf(domain)}:${domain.properties.hostName}`] : [],
     status: 409,
     code: 'Conflict',
+    message: 'The host name {properties.hostName} is already used by another custom domain of the profile.',
   },
 })
 
@@ -45,24 +57,6 @@ function newValidation(cloud: Cloud): Validation {
 
 function proofOf(cloud: Cloud, hostName: string): DnsAnswer | undefined {
   return findRecordSet(cloud, `_dnsauth.${hostName.replace(/^\*\./, '')}`, 'TXT')
-}
-
-function checkDomain({ cloud, id, resource, previous }: Write<DomainProperties>): void {
-  const { hostName = '' } = resource.properties
-  if (!/^(\*\.)?([a-z\d_-]+\.)+[a-z\d-]+$/i.test(hostName)) {
-    cloud.refuse(rules['afd-domain-host'], `The host name '${hostName}' is invalid.`)
-  }
-  if (previous && !same(previous.properties.hostName, hostName)) {
-    cloud.refuse(rules['afd-domain-host'], "Property 'AfdDomain.HostName' is read-only and cannot be changed.")
-  }
-  const holders = holdersOfHost(cloud, hostName, CUSTOM_DOMAIN)
-  if (holders.filter((holder) => same(parentIdOf(holder), id.parent?.id)).length > 1) {
-    cloud.refuse(
-      rules['afd-domain-taken'],
-      `The host name ${hostName} is already used by another custom domain of the profile.`,
-    )
-  }
-  if (!proofOf(cloud, hostName)) cloud.assume(`TXT record of _dnsauth.${hostName}`)
 }
 
 /** A domain is approved by its owner's certificate, or by a TXT record with its token. */
@@ -82,7 +76,10 @@ const domains = defineType<DomainProperties>({
   shape({ cloud, resource, previous }: Write<DomainProperties>): void {
     resource.properties.validationProperties = previous?.properties.validationProperties ?? newValidation(cloud)
   },
-  check: checkDomain,
+  check({ cloud, resource }: Write<DomainProperties>): void {
+    const { hostName = '' } = resource.properties
+    if (!proofOf(cloud, hostName)) cloud.assume(`TXT record of _dnsauth.${hostName}`)
+  },
   present: presentValidation,
   endpoints: {
     'POST refreshValidationToken'({ cloud, id, accepted }: Call<DomainProperties>): Answer {
@@ -95,6 +92,6 @@ const domains = defineType<DomainProperties>({
 })
 
 export const customDomains: Service = {
-  rules: [conventionRules, rules],
+  rules: [rules],
   types: [domains, frontDoorPart(CUSTOM_DOMAIN)],
 }

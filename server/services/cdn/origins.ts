@@ -1,6 +1,6 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { isWithin, same } from '../../arm/ids.ts'
-import { providerDocs } from '../../arm/rules/evidence.ts'
+import { providerDocs, providerIssue } from '../../arm/rules/evidence.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
 import { defineType, type Removal, type Service, type Write } from '../../arm/service.ts'
 import { fillEachItem } from '../../common/json.ts'
@@ -15,41 +15,29 @@ interface OriginProperties {
 }
 
 const rules = defineRules(FRONT_DOOR, '/originGroups/origins', {
-  'afd-origin-group-empty': {
-    summary: 'A route or a rule sends traffic to an origin group that has no enabled origin.',
-    types: '/*',
-    basis: 'reported',
-    evidence: [
-      'https://github.com/aztfmod/terraform-azurerm-caf/pull/2006',
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/31647',
-    ],
-    wayOut:
-      'Set enabled = true on the origin, which azurerm 4.74.0 otherwise creates disabled, and list it in cdn_frontdoor_origin_ids of a route or depends_on of a rule.',
-  },
   'afd-last-origin': {
     summary: 'The last enabled origin of a group is disabled or deleted while a route or a rule uses the group.',
-    basis: 'inferred',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/27652'],
+    evidence: [providerIssue(27652)],
     wayOut: 'Set create_before_destroy on the origin.',
   },
   'afd-origin-host': {
     summary: "An origin's host is missing, or is a URL and not a host name or an address.",
+    cases: [
+      { required: 'properties.hostName', message: "The origin's host name '' must be a domain name or an IP address." },
+      {
+        field: 'properties.hostName',
+        pattern: /^[^\s/]+$/,
+        message: "The origin's host name '{value}' must be a domain name or an IP address.",
+      },
+    ],
     evidence: [providerDocs('cdn_frontdoor_origin')],
   },
 })
 
-function hasEnabledOrigin(cloud: Cloud, groupId: string): boolean {
+export function hasEnabledOrigin(cloud: Cloud, groupId: string): boolean {
   return cloud
     .children<OriginProperties>(groupId, 'origins')
     .some(({ properties }) => same(properties.enabledState, 'Enabled'))
-}
-
-export function requireEnabledOrigin(cloud: Cloud, groupId: string | undefined): void {
-  if (groupId && hasEnabledOrigin(cloud, groupId)) return
-  cloud.refuse(
-    rules['afd-origin-group-empty'],
-    'Please make sure that the originGroup is created successfully and at least one enabled origin is created under the origin group.',
-  )
 }
 
 function keepLastOrigin({ cloud, id }: Write<OriginProperties> | Removal<OriginProperties>): void {
@@ -77,16 +65,7 @@ const origins = defineType<OriginProperties>({
   shape({ resource }: Write<OriginProperties>): void {
     fillEachItem(resource.properties, { sharedPrivateLinkResource: { status: 'Pending' } })
   },
-  check(write: Write<OriginProperties>): void {
-    const { hostName = '' } = write.resource.properties
-    if (!/^[^\s/]+$/.test(hostName)) {
-      write.cloud.refuse(
-        rules['afd-origin-host'],
-        `The origin's host name '${hostName}' must be a domain name or an IP address.`,
-      )
-    }
-    keepLastOrigin(write)
-  },
+  check: keepLastOrigin,
   afterRemove: keepLastOrigin,
 })
 

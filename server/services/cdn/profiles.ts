@@ -13,6 +13,7 @@ import {
   frontDoorPart,
   isFrontDoorSku,
   PROFILE,
+  partRules,
   replacePatchedSettings,
 } from './conventions.ts'
 
@@ -21,16 +22,26 @@ export const ENDPOINT = `${PROFILE}/afdEndpoints`
 const rules = defineRules(FRONT_DOOR, '/afdEndpoints', {
   'afd-profile-sku': {
     summary: 'A profile has no SKU, or a write changes its SKU.',
-    types: '',
+    types: PROFILE,
+    cases: [
+      { required: 'sku.name', message: "Property 'Profile.Sku' is required but it was not set." },
+      { immutable: 'sku.name', message: "Property 'Profile.Sku' is read-only and cannot be changed." },
+    ],
     evidence: [providerDocs('cdn_frontdoor_profile')],
     wayOut: 'Replace the profile.',
   },
   'afd-endpoint-name': {
     summary: 'The name of an endpoint is not up to 46 letters, digits and inner hyphens.',
+    field: 'name',
+    pattern: /^[a-z\d]([a-z\d-]{0,44}[a-z\d])?$/i,
+    message: 'The endpoint name {name} is invalid.',
     evidence: [providerFile('internal/services/cdn/validate/front_door_endpoint_name.go')],
   },
   'afd-endpoint-limit': {
     summary: 'A profile gets more than 10 endpoints, or 25 on Premium.',
+    maxPerParent: ({ cloud, id }): number =>
+      same(cloud.get(id.parent?.key)?.sku?.name, 'Premium_AzureFrontDoor') ? 25 : 10,
+    message: 'The number of endpoints in the profile exceeds its quota of {max}.',
     evidence: [azureDocs('includes/front-door-limits')],
   },
 })
@@ -49,12 +60,6 @@ const profiles = defineType({
     resource.properties.frontDoorId ??= write.cloud.random.guid()
     resource.properties.originResponseTimeoutSeconds ??= 30
   },
-  check({ cloud, resource: { sku }, previous }: Write): void {
-    if (!sku?.name) cloud.refuse(rules['afd-profile-sku'], "Property 'Profile.Sku' is required but it was not set.")
-    else if (previous && !same(previous.sku?.name, sku.name)) {
-      cloud.refuse(rules['afd-profile-sku'], "Property 'Profile.Sku' is read-only and cannot be changed.")
-    }
-  },
   present: presentGlobalLocation,
 })
 
@@ -65,21 +70,11 @@ const endpoints = defineType({
   shape({ id, resource }: Write): void {
     resource.properties.hostName = `${id.name.toLowerCase()}-${digest(id.key).toString('hex', 0, 8)}.z01.azurefd.net`
   },
-  check({ cloud, id }: Write): void {
-    if (!/^[a-z\d]([a-z\d-]{0,44}[a-z\d])?$/i.test(id.name)) {
-      cloud.refuse(rules['afd-endpoint-name'], `The endpoint name ${id.name} is invalid.`)
-    }
-    const profileId = String(id.parent?.id)
-    const limit = same(cloud.get(profileId)?.sku?.name, 'Premium_AzureFrontDoor') ? 25 : 10
-    if (cloud.children(profileId, 'afdEndpoints').length > limit) {
-      cloud.refuse(rules['afd-endpoint-limit'], `The number of endpoints in the profile exceeds its quota of ${limit}.`)
-    }
-  },
   present: presentGlobalLocation,
   endpoints: { 'POST purge': acceptWithoutResult },
 })
 
 export const profilesAndEndpoints: Service = {
-  rules: [rules],
+  rules: [partRules, rules],
   types: [profiles, endpoints, frontDoorPart(ENDPOINT)],
 }

@@ -2,14 +2,14 @@
 
 import { idOf, lastSegment, same } from '../../arm/ids.ts'
 import { referencesOf } from '../../arm/references.ts'
-import { azureDocs } from '../../arm/rules/evidence.ts'
+import { azureDocs, providerIssue } from '../../arm/rules/evidence.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
 import { defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
 import { fillEachItem } from '../../common/json.ts'
 import { MAX_ROUTE_COMBINATIONS, routeCombinations } from '../network/delivery/front-door/route-combinations.ts'
 import { type Link, parentIdOf } from '../network/links.ts'
 import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
-import { requireEnabledOrigin } from './origins.ts'
+import { hasEnabledOrigin } from './origins.ts'
 import { ENDPOINT } from './profiles.ts'
 
 const ROUTE = `${ENDPOINT}/routes`
@@ -26,7 +26,22 @@ interface RouteProperties {
 }
 type Route = Resource<RouteProperties>
 
-const routeRules = defineRules(FRONT_DOOR, '/afdEndpoints/routes', {
+const rules = defineRules(FRONT_DOOR, '/afdEndpoints/routes', {
+  'afd-origin-group-empty': {
+    summary: 'A route or a rule sends traffic to an origin group that has no enabled origin.',
+    types: '/*',
+    cases: [
+      { on: ROUTE, needs: routesToEnabledOrigin },
+      // In batch mode a rule set holds its rules in its own body.
+      { on: [RULE, RULE_SET], needs: overridesToEnabledOrigins },
+    ],
+    message:
+      'Please make sure that the originGroup is created successfully and at least one enabled origin is created under the origin group.',
+    basis: 'reported',
+    evidence: ['https://github.com/aztfmod/terraform-azurerm-caf/pull/2006', providerIssue(31647)],
+    wayOut:
+      'Set enabled = true on the origin, which azurerm 4.74.0 otherwise creates disabled, and list it in cdn_frontdoor_origin_ids of a route or depends_on of a rule.',
+  },
   'afd-route-conflict': {
     summary: 'Two routes match the same domain, path and protocol.',
     basis: 'reported',
@@ -35,9 +50,35 @@ const routeRules = defineRules(FRONT_DOOR, '/afdEndpoints/routes', {
   },
   'afd-route-invalid': {
     summary: 'A route has no domain, a path that does not begin with a slash, or over 5,000 pairs of domain and path.',
+    cases: [
+      {
+        when: { 'properties.linkToDefaultDomain': { not: 'Enabled' } },
+        required: 'properties.customDomains',
+        message: 'At least one domain is required for the route.',
+      },
+      {
+        field: 'properties.patternsToMatch',
+        pattern: /^\//,
+        message: "The path pattern '{value}' must start with '/'.",
+      },
+      { forbids: { 'properties.patternsToMatch': '' }, message: "The path pattern '' must start with '/'." },
+      {
+        needs: ({ resource }: Write<RouteProperties>): unknown => combinationsOf(resource),
+        message: `The route exceeds ${MAX_ROUTE_COMBINATIONS} pairs of domain and path.`,
+      },
+    ],
     evidence: [azureDocs('articles/frontdoor/front-door-routing-limits')],
   },
 })
+
+function routesToEnabledOrigin({ cloud, resource }: Write<RouteProperties>): boolean {
+  return hasEnabledOrigin(cloud, resource.properties.originGroup?.id ?? '')
+}
+
+function overridesToEnabledOrigins({ cloud, resource }: Write): boolean {
+  const groups = referencesOf(resource).filter(({ target }) => same(lastSegment(idOf(target).type), 'originGroups'))
+  return groups.every(({ target }) => hasEnabledOrigin(cloud, target))
+}
 
 function domainsOf({ id, properties }: Route): string[] {
   const own = same(properties.linkToDefaultDomain, 'Enabled') ? [parentIdOf({ id })] : []
@@ -51,24 +92,12 @@ function combinationsOf(route: Route): string[] | undefined {
 
 const combinationKey = (combination: string): string => `afd-route:${combination}`
 
-function checkRoute({ cloud, resource }: Write<RouteProperties>): void {
-  requireEnabledOrigin(cloud, resource.properties.originGroup?.id)
-  if (domainsOf(resource).length === 0)
-    cloud.refuse(routeRules['afd-route-invalid'], 'At least one domain is required for the route.')
-  const relative = resource.properties.patternsToMatch.find((pattern) => !pattern.startsWith('/'))
-  if (relative !== undefined)
-    cloud.refuse(routeRules['afd-route-invalid'], `The path pattern '${relative}' must start with '/'.`)
-  const combinations = combinationsOf(resource)
-  if (!combinations)
-    cloud.refuse(
-      routeRules['afd-route-invalid'],
-      `The route exceeds ${MAX_ROUTE_COMBINATIONS} pairs of domain and path.`,
-    )
-  for (const combination of combinations ?? []) {
+function checkConflicts({ cloud, resource }: Write<RouteProperties>): void {
+  for (const combination of combinationsOf(resource) ?? []) {
     const other = cloud.lookup(combinationKey(combination)).find(({ id }) => id !== resource.id)
     if (!other) continue
     cloud.refuse(
-      routeRules['afd-route-conflict'],
+      rules['afd-route-conflict'],
       `The route domains, paths and protocols configuration has a conflict. More information: ${combination} cannot be added to Route ${resource.name} as this combination already exists in Endpoint ${idOf(other.id).parent?.name}, Route ${other.name}.`,
     )
   }
@@ -91,32 +120,22 @@ const routes = defineType<RouteProperties>({
   lookupKeys: (route: Route): string[] => (combinationsOf(route) ?? []).map(combinationKey),
   shape: ({ resource }: Write<RouteProperties>): void =>
     fillEachItem(resource.properties, { customDomains: { isActive: true } }),
-  check: checkRoute,
+  check: checkConflicts,
 })
 
-function checkOriginOverrides({ cloud, resource }: Write): void {
-  for (const { target } of referencesOf(resource)) {
-    if (same(lastSegment(idOf(target).type), 'originGroups')) requireEnabledOrigin(cloud, target)
-  }
-}
-
-const rules = defineType({
+const deliveryRules = defineType({
   type: RULE,
   defaults: { properties: { conditions: [], actions: [], matchProcessingBehavior: 'Continue' } },
-  check: checkOriginOverrides,
 })
 
-/** In batch mode a rule set holds its rules in its own body. */
-const ruleSets = defineType({ type: RULE_SET, check: checkOriginOverrides })
-
 export const routesAndRules: Service = {
-  rules: [routeRules],
+  rules: [rules],
   types: [
     routes,
     frontDoorPart(ROUTE, 'endpointName'),
-    ruleSets,
+    defineType({ type: RULE_SET }),
     frontDoorPart(RULE_SET),
-    rules,
+    deliveryRules,
     frontDoorPart(RULE, 'ruleSetName'),
   ],
 }
