@@ -13,6 +13,11 @@ const BASES = table(
   ],
 )
 
+const INFERRED_RULES = [
+  '"Inferred" means that Azure is known to forbid the request, or could not carry it out, but no source shows its answer. So the status, the error code and the message may differ from Azure\'s, and your tests should not rely on them.',
+  'In a model-checked sample of 50 inferred rules, none was found to be wrong. For 10, both the condition and the error code were confirmed. For 33, only the condition was confirmed: Azure refuses the request, but perhaps with another code. The other 7 could not be confirmed at all.',
+]
+
 function namespaceOf({ types: [first = '*'] }: KnownFact): string {
   return first.startsWith('*') ? 'Any type' : first.replace(/\/.*/, '')
 }
@@ -62,7 +67,9 @@ export function refusalPage(rules: readonly ListedRule[]): string {
   return page(
     'Refusals',
     `Fauxzure applies ${rules.length} rules by which Azure always refuses a request. A refused write changes nothing, and its answer names the rule in the header \`x-fauxzure-rule\`. If a rule is wrong for you, \`--no-rule NAME\` turns it off.`,
+    'The Evidence column says how each rule is known, and links to its sources.',
     BASES,
+    ...INFERRED_RULES,
     ...groupBy(byName(rules), namespaceOf).flatMap(([title, group]) => [
       `## ${title}`,
       table(['Rule', 'When', 'Answer', 'Evidence'], group.map(row)),
