@@ -1,6 +1,7 @@
 import type { TypeRegistry } from '../../server/arm/resource-type.ts'
 import { readInventory } from '../conformance/inventory.ts'
 import { type ConformanceResult, readResults } from '../conformance/results.ts'
+import { whyItFailed } from './failed-example.ts'
 import { code, groupBy, page, plain, table } from './markdown.ts'
 
 const LEVELS = ['verified', 'modelled', 'stored'] as const
@@ -39,7 +40,7 @@ export function coveragePage(types: TypeRegistry, applied: readonly string[]): s
   const rows = rowsOf(types, applied)
   const categories = groupBy(rows, ({ category }) => category)
   const failures = rows.flatMap(({ name, example }) =>
-    example && !example.passed ? [[code(name), example.step ?? '', plain(example.cause ?? '')]] : [],
+    example && !example.passed ? [[code(name), example.step ?? '', plain(whyItFailed(example))]] : [],
   )
   const neighbours = types
     .all()
@@ -57,7 +58,7 @@ export function coveragePage(types: TypeRegistry, applied: readonly string[]): s
           'verified',
           'Modelled, and real Terraform applied it in a test that passed. CI runs those tests and checks this list',
         ],
-        ['modelled', "It has Azure's defaults, computed fields and refusals, tested on the wire"],
+        ['modelled', "It has Azure's defaults, computed fields and refusals, tested with HTTP requests"],
         [
           'stored',
           'It is kept and returned as it was sent, with the header `x-fauxzure-not-modelled`. So is any type of another namespace',
@@ -68,13 +69,19 @@ export function coveragePage(types: TypeRegistry, applied: readonly string[]): s
       ['Category', ...LEVELS, 'Examples that pass'],
       [...categories.map(([title, group]) => summary(title, group)), summary('All', rows)],
     ),
-    "An example is the first one on a resource's page in the provider's documentation, where that is valid and needs no existing resource. It passes if it applies, plans empty and is destroyed: `npm run conformance -- PATH_TO_PROVIDER_CLONE --record`.",
+    "An example is the first one on a resource's page in the provider's documentation, where that is valid and needs no existing resource. It passes if the apply succeeds, the next plan is empty and the destroy succeeds. The results come from `npm run conformance -- PATH_TO_PROVIDER_CLONE --record`.",
     ...categories.flatMap(([title, group]) => [`## ${title}`, listing(group)]),
     '## Neighbours',
     `These types and their children are modelled just deeply enough for Terraform: ${neighbours
       .map(({ name }) => code(name))
       .sort()
       .join(', ')}.`,
-    ...(failures.length > 0 ? ['## Examples that do not pass', table(['Resource', 'Step', 'Cause'], failures)] : []),
+    ...(failures.length > 0
+      ? [
+          '## Examples that do not pass',
+          'The start of each error is recorded in `scripts/conformance/results.json`.',
+          table(['Resource', 'Step', 'What went wrong'], failures),
+        ]
+      : []),
   )
 }
