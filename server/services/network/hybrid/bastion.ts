@@ -1,40 +1,58 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
 import { providerDocs } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { type Call, defineType, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import { type Case, defineRules } from '../../../arm/rules/rule.ts'
+import { Tiers } from '../../../arm/rules/tiers.ts'
+import type { Call, Resource, Service, Write } from '../../../arm/service.ts'
 import { stableGuid } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { fieldOf, valueAt } from '../../../common/json.ts'
 import { acceptWithEmptyList } from '../actions.ts'
 import { zoneRules } from '../core/zones.ts'
-import { exclusive } from '../exclusive.ts'
-import { generalRules } from '../general-rules.ts'
 import type { IpConfigurationProperties } from '../ip-configurations.ts'
 import type { Child } from '../links.ts'
+import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
-import { isBetween, isDowngrade } from '../values.ts'
-import { checkReservedSubnet, checkStandardAddress, IN_OWN_REGION, placementRules } from './placement.ts'
+import { isBetween } from '../values.ts'
+import { checkReservedSubnet, checkStandardAddress, IN_SUBNET, placementRules, subnetClaim } from './placement.ts'
 
 const BASTION = 'Microsoft.Network/bastionHosts'
 const IP_CONFIGURATION = `${BASTION}/bastionHostIpConfigurations`
-const SKUS = ['Developer', 'Basic', 'Standard', 'Premium']
 
-/** The lowest SKU that has each feature. */
-const FEATURES = {
-  enableFileCopy: 'Standard',
-  enableIpConnect: 'Standard',
-  enableShareableLink: 'Standard',
-  enableTunneling: 'Standard',
-  enableSessionRecording: 'Premium',
-  enablePrivateOnlyBastion: 'Premium',
-} as const
+interface Features {
+  enableFileCopy?: boolean
+  enableIpConnect?: boolean
+  enableShareableLink?: boolean
+  enableTunneling?: boolean
+  enableSessionRecording?: boolean
+  enablePrivateOnlyBastion?: boolean
+}
 
-interface BastionProperties extends Partial<Record<keyof typeof FEATURES, boolean>> {
+interface BastionProperties extends Features {
   dnsName?: string
   scaleUnits: number
   publicUri?: string | undefined
   ipConfigurations?: Child<IpConfigurationProperties>[]
+}
+
+const MAX_SCALE_UNITS = 50
+const STANDARD = { enableFileCopy: true, enableIpConnect: true, enableShareableLink: true, enableTunneling: true }
+
+/** From the lowest up. */
+const skus = new Tiers<Features & { maxScaleUnits?: number }>('sku.name', {
+  Developer: {},
+  Basic: { maxScaleUnits: 2 },
+  Standard: STANDARD,
+  Premium: { ...STANDARD, enableSessionRecording: true, enablePrivateOnlyBastion: true },
+})
+
+function featureOfSku(feature: keyof Features): Case {
+  const lowest = skus.all.find((sku) => sku[feature])
+  return {
+    when: { [`properties.${feature}`]: true },
+    tier: skus.having(feature),
+    message: `The property ${feature} of Bastion host {id} needs the ${lowest?.name} SKU.`,
+  }
 }
 
 const evidence = [providerDocs('bastion_host')]
@@ -42,15 +60,37 @@ const evidence = [providerDocs('bastion_host')]
 const rules = defineRules(NETWORK, 'bastionHosts', {
   'bastion-feature-needs-sku': {
     summary: 'A Bastion host asks for a feature, or a number of scale units, that its SKU lacks.',
+    cases: [
+      featureOfSku('enableFileCopy'),
+      featureOfSku('enableIpConnect'),
+      featureOfSku('enableShareableLink'),
+      featureOfSku('enableTunneling'),
+      featureOfSku('enableSessionRecording'),
+      featureOfSku('enablePrivateOnlyBastion'),
+      {
+        when: { 'sku.name': { not: 'Developer' } },
+        needs: ({ cloud, resource }: Write<BastionProperties>): boolean =>
+          isBetween(resource.properties.scaleUnits, 2, skus.of(resource, cloud)?.maxScaleUnits ?? MAX_SCALE_UNITS),
+        message: 'Bastion host {id} cannot have {properties.scaleUnits} scale units in its SKU.',
+      },
+    ],
     evidence,
   },
   'bastion-sku-downgrade': {
     summary: "A Bastion host's SKU is lowered.",
+    when: { 'sku.name': skus.all.map(({ name }) => name) },
+    field: 'sku.name',
+    changes: { Basic: ['Standard', 'Premium'], Standard: ['Premium'], Premium: [] },
+    message: 'Bastion host {id} cannot be downgraded from {previous} to {value}.',
     evidence,
     wayOut: 'Replace the host.',
   },
   'bastion-second-in-network': {
     summary: 'A virtual network gets a second Bastion host.',
+    on: IP_CONFIGURATION,
+    unique: subnetClaim,
+    message:
+      'Only one Bastion host is allowed in a virtual network. Subnet {properties.subnet.id} is used by {rival.id}.',
   },
 })
 
@@ -60,29 +100,6 @@ function shapeBastion({ cloud, resource: { sku, location, properties }, previous
     ? `omnibrain.${location}.bastionglobal.azure.com`
     : (kept ?? `bst-${cloud.random.guid()}.bastion.azure.com`)
   delete properties.publicUri
-}
-
-function checkBastion({ cloud, resource: { id, sku, properties }, previous }: Write<BastionProperties>): void {
-  for (const [feature, needed] of Object.entries(FEATURES)) {
-    if (!properties[feature as keyof typeof FEATURES] || !isDowngrade(SKUS, needed, sku?.name)) continue
-    cloud.refuse(
-      rules['bastion-feature-needs-sku'],
-      `The property ${feature} of Bastion host ${id} needs the ${needed} SKU.`,
-    )
-  }
-  const mostUnits = isDowngrade(SKUS, 'Standard', sku?.name) ? 2 : 50
-  if (!same(sku?.name, 'Developer') && !isBetween(properties.scaleUnits, 2, mostUnits)) {
-    cloud.refuse(
-      rules['bastion-feature-needs-sku'],
-      `Bastion host ${id} cannot have ${properties.scaleUnits} scale units in its SKU.`,
-    )
-  }
-  if (isDowngrade(SKUS, previous?.sku?.name, sku?.name)) {
-    cloud.refuse(
-      rules['bastion-sku-downgrade'],
-      `Bastion host ${id} cannot be downgraded from ${previous?.sku?.name} to ${sku?.name}.`,
-    )
-  }
 }
 
 function requestedMachines({ request }: Call<unknown>): string[] {
@@ -118,12 +135,12 @@ function setShared(call: Call<BastionProperties>, isShared: boolean): void {
 export const bastion: Service = {
   rules: [rules, placementRules],
   types: [
-    defineType<BastionProperties>({
+    networkType<BastionProperties>({
       type: BASTION,
       inline: { ipConfigurations: { segment: 'bastionHostIpConfigurations' } },
       defaults: { sku: { name: 'Basic' }, properties: { scaleUnits: 2 } },
+      constraints: [{ sameRegion: 'properties.virtualNetwork.id' }],
       shape: shapeBastion,
-      check: checkBastion,
       present({ properties }: Resource<BastionProperties>): void {
         properties.publicUri = properties.ipConfigurations?.[0]?.properties?.publicIPAddress?.id
       },
@@ -148,23 +165,14 @@ export const bastion: Service = {
       },
     }),
     ...zoneRules(BASTION),
-    generalRules({ type: BASTION, sameRegion: ['properties.virtualNetwork.id'] }),
-    defineType<IpConfigurationProperties>({
+    networkType<IpConfigurationProperties>({
       type: IP_CONFIGURATION,
-      defaults: { properties: { privateIPAllocationMethod: 'Dynamic' } },
+      ...IN_SUBNET,
       check(write: Write<IpConfigurationProperties>): void {
         // The portal and the documentation ask for a /26, yet the provider's tests against Azure all use a /27.
         checkReservedSubnet(write, write.resource.properties.subnet?.id, 'AzureBastionSubnet', 27)
         checkStandardAddress(write, write.resource.properties)
       },
-    }),
-    generalRules({ type: IP_CONFIGURATION, required: ['properties.subnet.id'], sameRegion: IN_OWN_REGION }),
-    exclusive<IpConfigurationProperties>({
-      type: IP_CONFIGURATION,
-      rule: rules['bastion-second-in-network'],
-      claims: ({ properties }) => [properties.subnet?.id],
-      message: ({ properties }, rival) =>
-        `Only one Bastion host is allowed in a virtual network. Subnet ${properties.subnet?.id} is used by ${rival.id}.`,
     }),
   ],
 }

@@ -4,7 +4,7 @@ import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment, same } from '../../../arm/ids.ts'
 import { providerDocs, providerFile } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Write } from '../../../arm/service.ts'
+import type { Resource, TypeBehaviour, Write } from '../../../arm/service.ts'
 import { type Cidr, formatAddress } from '../cidr.ts'
 import type { IpConfigurationProperties } from '../ip-configurations.ts'
 import { allocatePublicAddress, type PublicIpProperties } from '../public-addresses.ts'
@@ -35,6 +35,17 @@ export const placementRules = defineRules(NETWORK, TYPES, {
 })
 
 export const IN_OWN_REGION = ['properties.subnet.id', 'properties.publicIPAddress.id']
+
+/** What the IP configurations of Bastion hosts, gateways and route servers have in common. */
+export const IN_SUBNET: Pick<TypeBehaviour, 'defaults' | 'constraints'> = {
+  defaults: { properties: { privateIPAllocationMethod: 'Dynamic' } },
+  constraints: [{ required: 'properties.subnet.id' }, { sameRegion: IN_OWN_REGION }],
+}
+
+/** For a `unique` row: an IP configuration takes its whole subnet. */
+export function subnetClaim({ properties }: Resource<IpConfigurationProperties>): (string | undefined)[] {
+  return [properties.subnet?.id]
+}
 
 export function ipv4RangeOf(cloud: Cloud, subnetId: string | undefined): Cidr | undefined {
   const subnet = cloud.get<SubnetProperties>(subnetId)

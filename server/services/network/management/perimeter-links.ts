@@ -1,8 +1,9 @@
 // A link between two perimeters shows in the far one as a link reference, which outlives it.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import { generalRules } from '../general-rules.ts'
 import { parentIdOf } from '../links.ts'
+import { networkType } from '../network-type.ts'
 import { PERIMETER, type PerimeterProperties } from './perimeters.ts'
 
 interface LinkProperties {
@@ -12,7 +13,6 @@ interface LinkProperties {
   status?: string
 }
 
-const LINK = `${PERIMETER}/links`
 const ALL_PROFILES = {
   localInboundProfiles: ['*'],
   localOutboundProfiles: ['*'],
@@ -52,9 +52,10 @@ function showInRemote({ cloud, resource }: Write<LinkProperties>): void {
 
 export const perimeterLinks: Service = {
   types: [
-    defineType<LinkProperties>({
-      type: LINK,
+    networkType<LinkProperties>({
+      type: `${PERIMETER}/links`,
       defaults: APPROVED,
+      constraints: [{ required: 'properties.autoApprovedRemotePerimeterResourceId' }],
       shape({ cloud, resource: { properties } }: Write<LinkProperties>): void {
         Object.assign(properties, remoteFacts(cloud, properties.autoApprovedRemotePerimeterResourceId))
       },
@@ -65,7 +66,6 @@ export const perimeterLinks: Service = {
         })
       },
     }),
-    generalRules({ type: LINK, required: ['properties.autoApprovedRemotePerimeterResourceId'] }),
     defineType({ type: `${PERIMETER}/linkReferences`, defaults: APPROVED }),
   ],
 }

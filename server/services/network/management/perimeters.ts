@@ -1,55 +1,47 @@
 // Network security perimeters, with their profiles, access rules and associations.
 
-import { same } from '../../../arm/ids.ts'
 import { providerDocs } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
+import type { Resource } from '../../../arm/service.ts'
 import { defineType, type Removal, type Service, type Write } from '../../../arm/service.ts'
 import { checkPrefixes } from '../core/prefixes.ts'
-import { exclusive } from '../exclusive.ts'
-import { generalRules } from '../general-rules.ts'
 import { type Link, parentIdOf } from '../links.ts'
+import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { AS_SPECIFIED, IMMEDIATE } from './conventions.ts'
 
 export const PERIMETER = 'Microsoft.Network/networkSecurityPerimeters'
 const PROFILE = `${PERIMETER}/profiles`
-const ACCESS_RULE = `${PROFILE}/accessRules`
-const ASSOCIATION = `${PERIMETER}/resourceAssociations`
 
 export interface PerimeterProperties {
   perimeterGuid?: string
 }
 
 interface AccessRuleProperties {
-  direction: string
   addressPrefixes: string[]
-  subscriptions: object[]
-  fullyQualifiedDomainNames: string[]
 }
 
 const rules = defineRules(NETWORK, 'networkSecurityPerimeters/profiles/accessRules', {
   'perimeter-rule-wrong-direction': {
     summary: 'An inbound access rule lists domain names, or an outbound one lists prefixes or subscriptions.',
+    cases: [
+      { forbids: { 'properties.direction': 'Outbound', 'properties.addressPrefixes': true } },
+      { forbids: { 'properties.direction': 'Outbound', 'properties.subscriptions': true } },
+      { forbids: { 'properties.direction': { not: 'Outbound' }, 'properties.fullyQualifiedDomainNames': true } },
+    ],
+    message: 'Access rule {id} has a property that {properties.direction} rules do not support.',
     evidence: [providerDocs('network_security_perimeter_access_rule')],
   },
   'perimeter-resource-already-associated': {
     summary: 'A resource is associated with a perimeter twice, or with two perimeters.',
     types: 'networkSecurityPerimeters/resourceAssociations',
+    unique: ({ properties }: Resource<{ privateLinkResource?: Link }>): (string | undefined)[] => [
+      properties.privateLinkResource?.id,
+    ],
+    message: '{properties.privateLinkResource.id} is already associated with a perimeter by {rival.id}.',
     evidence: [providerDocs('network_security_perimeter_association')],
   },
 })
-
-function checkAccessRule({ cloud, resource: { id, properties } }: Write<AccessRuleProperties>): void {
-  const { direction, addressPrefixes, subscriptions, fullyQualifiedDomainNames } = properties
-  const misplaced = same(direction, 'Outbound') ? [...addressPrefixes, ...subscriptions] : fullyQualifiedDomainNames
-  if (misplaced.length > 0) {
-    cloud.refuse(
-      rules['perimeter-rule-wrong-direction'],
-      `Access rule ${id} has a property that ${direction} rules do not support.`,
-    )
-  }
-  checkPrefixes(cloud, id, addressPrefixes)
-}
 
 function countRuleChange({ cloud, resource }: Write<AccessRuleProperties> | Removal<AccessRuleProperties>): void {
   cloud.update<{ accessRulesVersion: string }>(parentIdOf(resource), ({ properties }) => {
@@ -60,7 +52,7 @@ function countRuleChange({ cloud, resource }: Write<AccessRuleProperties> | Remo
 export const perimeters: Service = {
   rules: [rules],
   types: [
-    defineType<PerimeterProperties>({
+    networkType<PerimeterProperties>({
       type: PERIMETER,
       conventions: IMMEDIATE,
       defaults: { tags: {} },
@@ -68,14 +60,13 @@ export const perimeters: Service = {
         resource.properties.perimeterGuid ??= cloud.random.guid()
       },
     }),
-    generalRules({ type: PERIMETER }),
-    defineType({
+    networkType({
       type: PROFILE,
       defaults: { properties: { accessRulesVersion: '0', diagnosticSettingsVersion: '0' } },
+      constraints: [{ inUse: true }],
     }),
-    generalRules({ type: PROFILE, inUse: {} }),
     defineType<AccessRuleProperties>({
-      type: ACCESS_RULE,
+      type: `${PROFILE}/accessRules`,
       defaults: {
         properties: {
           direction: 'Inbound',
@@ -87,22 +78,17 @@ export const perimeters: Service = {
           phoneNumbers: [],
         },
       },
-      check: checkAccessRule,
+      check({ cloud, resource: { id, properties } }: Write<AccessRuleProperties>): void {
+        checkPrefixes(cloud, id, properties.addressPrefixes)
+      },
       effects: countRuleChange,
       afterRemove: countRuleChange,
     }),
-    defineType({
-      type: ASSOCIATION,
+    networkType({
+      type: `${PERIMETER}/resourceAssociations`,
       conventions: AS_SPECIFIED,
       defaults: { properties: { accessMode: 'Learning', hasProvisioningIssues: 'no' } },
-    }),
-    generalRules({ type: ASSOCIATION, required: ['properties.privateLinkResource.id', 'properties.profile.id'] }),
-    exclusive<{ privateLinkResource?: Link }>({
-      type: ASSOCIATION,
-      rule: rules['perimeter-resource-already-associated'],
-      claims: ({ properties }) => [properties.privateLinkResource?.id],
-      message: ({ properties }, rival) =>
-        `${properties.privateLinkResource?.id} is already associated with a perimeter by ${rival.id}.`,
+      constraints: [{ required: ['properties.privateLinkResource.id', 'properties.profile.id'] }],
     }),
     defineType({ type: `${PERIMETER}/loggingConfigurations` }),
   ],

@@ -2,13 +2,12 @@ import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../../arm/service.ts'
 import { digest } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
-import { isDowngrade } from '../../values.ts'
 import { CIRCUIT } from '../type-names.ts'
 import { authorizationsOf, redeemsAuthorization } from './authorizations.ts'
 
@@ -29,10 +28,16 @@ export const PROVISIONING_WAY_OUT =
 const rules = defineRules(NETWORK, 'expressRouteCircuits', {
   'circuit-needs-provider-or-port': {
     summary: 'A circuit names both a service provider and a port, or neither.',
+    exactlyOneOf: ['properties.serviceProviderProperties.serviceProviderName', 'properties.expressRoutePort.id'],
+    message: 'Circuit {id} must have either serviceProviderProperties or an expressRoutePort.',
     evidence: [providerDocs('express_route_circuit')],
   },
   'circuit-downgrade': {
     summary: "A circuit's bandwidth is lowered, or its billing goes from unlimited to metered.",
+    cases: [
+      { forbids: losesBandwidth, message: 'The bandwidth of circuit {id} cannot be reduced.' },
+      { forbids: isMeteredAgain, message: 'Circuit {id} cannot be changed from UnlimitedData to MeteredData.' },
+    ],
     evidence: [providerDocs('express_route_circuit')],
     wayOut: 'Replace the circuit.',
   },
@@ -67,6 +72,16 @@ function megabitsOf({ properties }: Resource<CircuitProperties>): number {
   return properties.serviceProviderProperties?.bandwidthInMbps ?? (properties.bandwidthInGbps ?? 0) * 1000
 }
 
+function losesBandwidth({ resource, previous }: Write<CircuitProperties>): boolean {
+  return previous !== undefined && megabitsOf(resource) < megabitsOf(previous)
+}
+
+/** A Local circuit is always unlimited, so leaving that tier is no choice of billing. */
+function isMeteredAgain({ resource, previous }: Write<CircuitProperties>): boolean {
+  const choseUnlimited = same(previous?.sku?.family, 'UnlimitedData') && !same(previous?.sku?.tier, 'Local')
+  return choseUnlimited && same(resource.sku?.family, 'MeteredData')
+}
+
 /** A circuit on the customer's own port has no provider to wait for. */
 function shapeCircuit({ cloud, id, resource: { properties }, previous }: Write<CircuitProperties>): void {
   properties.serviceKey = previous?.properties.serviceKey ?? cloud.random.guid()
@@ -78,32 +93,10 @@ function shapeCircuit({ cloud, id, resource: { properties }, previous }: Write<C
     (properties.expressRoutePort?.id ? 'Provisioned' : 'NotProvisioned')
 }
 
-function checkCircuit({ cloud, resource, previous }: Write<CircuitProperties>): void {
-  const { serviceProviderProperties: provider, expressRoutePort: port } = resource.properties
-  if (Boolean(provider?.serviceProviderName) === Boolean(port?.id)) {
-    cloud.refuse(
-      rules['circuit-needs-provider-or-port'],
-      `Circuit ${resource.id} must have either serviceProviderProperties or an expressRoutePort.`,
-    )
-  }
-  if (!previous) return
-  if (megabitsOf(resource) < megabitsOf(previous)) {
-    cloud.refuse(rules['circuit-downgrade'], `The bandwidth of circuit ${resource.id} cannot be reduced.`)
-  }
-  // A Local circuit is always unlimited, so leaving that tier is no choice of billing.
-  const isMeteredAgain = isDowngrade(['MeteredData', 'UnlimitedData'], previous.sku?.family, resource.sku?.family)
-  if (isMeteredAgain && !same(previous.sku?.tier, 'Local')) {
-    cloud.refuse(
-      rules['circuit-downgrade'],
-      `Circuit ${resource.id} cannot be changed from UnlimitedData to MeteredData.`,
-    )
-  }
-}
-
 export const circuits: Service = {
   rules: [rules],
   types: [
-    defineType<CircuitProperties>({
+    networkType<CircuitProperties>({
       type: CIRCUIT,
       inline: { peerings: { keepWhenOmitted: true }, authorizations: { keepWhenOmitted: true } },
       defaults: {
@@ -116,11 +109,10 @@ export const circuits: Service = {
           gatewayManagerEtag: '',
         },
       },
+      constraints: [{ inUse: true }],
       shape: shapeCircuit,
-      check: checkCircuit,
       endpoints: { 'GET stats': noTraffic },
     }),
-    generalRules({ type: CIRCUIT, inUse: {} }),
     redeemsAuthorization(CIRCUIT),
     authorizationsOf(CIRCUIT, 'connectionResourceUri'),
   ],

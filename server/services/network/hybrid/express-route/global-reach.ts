@@ -5,12 +5,12 @@ import { notFound } from '../../../../arm/existence.ts'
 import { idOf, parseId, same, topLevelOf } from '../../../../arm/ids.ts'
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import { type Call, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { parseCidr } from '../../cidr.ts'
-import { generalRules } from '../../general-rules.ts'
 import { type Link, parentIdOf } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { CIRCUIT_CONNECTION, CIRCUIT_PEERING } from '../type-names.ts'
 import { redeemsAuthorization } from './authorizations.ts'
@@ -23,9 +23,7 @@ interface ReachProperties {
   ipv6CircuitConnectionConfig?: { addressPrefix?: string; circuitConnectionStatus?: string }
 }
 
-const TYPE = 'expressRouteCircuits/peerings/connections'
-
-const rules = defineRules(NETWORK, TYPE, {
+const rules = defineRules(NETWORK, 'expressRouteCircuits/peerings/connections', {
   'global-reach-circuit-not-provisioned': {
     summary: 'A Global Reach connection joins a circuit that its service provider has not provisioned.',
     code: 'InitiatingCircuitNotProvisioned',
@@ -35,12 +33,19 @@ const rules = defineRules(NETWORK, TYPE, {
   },
   'circuit-in-failed-state': {
     summary: 'A Global Reach connection is written while its circuit or peering is in the Failed state.',
+    forbids: ({ cloud, id }: Write): boolean =>
+      [topLevelOf(id).id, id.parent?.id].some((parent) => cloud.get(parent)?.properties.provisioningState === 'Failed'),
     code: 'ParentResourceIsInFailedState',
+    message:
+      'PUT operation on child resource {id} is blocked because last operation on parent resource failed leaving it in failed state. Run PUT operation on the parent, then retry operation on the child.',
     basis: 'recorded',
     wayOut: 'Write the circuit again first.',
   },
   'global-reach-prefix': {
     summary: 'The address prefix of a Global Reach connection is not a /29.',
+    needs: ({ resource }: Write<ReachProperties>): boolean =>
+      parseCidr(resource.properties.addressPrefix)?.length === 29,
+    message: 'The address prefix of connection {id} must be a /29.',
     evidence: [providerDocs('express_route_circuit_connection')],
   },
 })
@@ -69,19 +74,9 @@ export function peeredConnections(cloud: Cloud, peeringId: string): Resource<obj
     })
 }
 
-function checkConnection({ cloud, id, resource: { properties } }: Write<ReachProperties>): void {
-  const circuitId = topLevelOf(id).id
-  if ([circuitId, id.parent?.id].some((parent) => cloud.get(parent)?.properties.provisioningState === 'Failed')) {
-    cloud.refuse(
-      rules['circuit-in-failed-state'],
-      `PUT operation on child resource ${id.id} is blocked because last operation on parent resource failed leaving it in failed state. Run PUT operation on the parent, then retry operation on the child.`,
-    )
-  }
-  if (parseCidr(properties.addressPrefix)?.length !== 29) {
-    cloud.refuse(rules['global-reach-prefix'], `The address prefix of connection ${id.id} must be a /29.`)
-  }
+function checkProvisioned({ cloud, id, resource: { properties } }: Write<ReachProperties>): void {
   const farCircuitId = parseId(properties.peerExpressRouteCircuitPeering?.id ?? '')?.parent?.id
-  const waiting = [circuitId, farCircuitId].find((circuit) => awaitsProvider(cloud, circuit))
+  const waiting = [topLevelOf(id).id, farCircuitId].find((circuit) => awaitsProvider(cloud, circuit))
   if (waiting) {
     cloud.refuse(
       rules['global-reach-circuit-not-provisioned'],
@@ -93,18 +88,18 @@ function checkConnection({ cloud, id, resource: { properties } }: Write<ReachPro
 export const globalReach: Service = {
   rules: [rules],
   types: [
-    defineType<ReachProperties>({
+    networkType<ReachProperties>({
       type: CIRCUIT_CONNECTION,
       defaults: { properties: { circuitConnectionStatus: 'Connected' } },
+      constraints: [{ required: 'properties.peerExpressRouteCircuitPeering.id' }],
       shape({ resource }: Write<ReachProperties>): void {
         const { properties } = resource
         properties.expressRouteCircuitPeering = { id: parentIdOf(resource) }
         const ipv6 = properties.ipv6CircuitConnectionConfig
         if (ipv6?.addressPrefix) ipv6.circuitConnectionStatus = 'Connected'
       },
-      check: checkConnection,
+      check: checkProvisioned,
     }),
-    generalRules({ type: CIRCUIT_CONNECTION, required: ['properties.peerExpressRouteCircuitPeering.id'] }),
     redeemsAuthorization(CIRCUIT_CONNECTION),
     extendType({
       type: CIRCUIT_PEERING,

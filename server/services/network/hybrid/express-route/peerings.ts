@@ -1,14 +1,13 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../../arm/service.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { backReferences } from '../../../shared/relations.ts'
 import { acceptWithEmptyList } from '../../actions.ts'
 import { parseCidr } from '../../cidr.ts'
-import { exclusive } from '../../exclusive.ts'
-import { generalRules } from '../../general-rules.ts'
 import { type Link, parentIdOf } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { isBetween } from '../../values.ts'
 import { CIRCUIT_PEERING, EXPRESS_ROUTE_CONNECTION } from '../type-names.ts'
@@ -39,10 +38,14 @@ const MICROSOFT_ASN = 12076
 const rules = defineRules(NETWORK, 'expressRouteCircuits/peerings', {
   'circuit-peering-invalid': {
     summary: "A peering's link subnet is not a /30 (or a /126 for IPv6), or its VLAN is not between 1 and 4094.",
+    needs: ({ resource }: Write<PeeringProperties>): boolean => isBetween(resource.properties.vlanId, 1, 4094),
+    message: 'The VLAN ID of {id} must be between 1 and 4094.',
     evidence: [providerDocs('express_route_circuit_peering')],
   },
   'circuit-peering-vlan-taken': {
     summary: 'Two peerings of a circuit have the same VLAN.',
+    unique: (peering: Resource<PeeringProperties>): string[] => [`${parentIdOf(peering)}:${peering.properties.vlanId}`],
+    message: 'VLAN {properties.vlanId} is already used by peering {rival.id}.',
     evidence: [azureDocs('articles/expressroute/expressroute-howto-routing-portal-resource-manager')],
   },
 })
@@ -68,7 +71,7 @@ function shapePeering({ cloud, resource }: Write<PeeringProperties>): void {
   delete properties.expressRouteConnection
 }
 
-function checkPeering({ cloud, resource: { id, properties } }: Write<PeeringProperties>): void {
+function checkLinkSubnets({ cloud, resource: { id, properties } }: Write<PeeringProperties>): void {
   const families = [
     [properties, 30],
     [properties.ipv6PeeringConfig ?? {}, 126],
@@ -79,20 +82,19 @@ function checkPeering({ cloud, resource: { id, properties } }: Write<PeeringProp
       cloud.refuse(rules['circuit-peering-invalid'], `The peer address prefix ${prefix} of ${id} must be a /${length}.`)
     }
   }
-  if (!isBetween(properties.vlanId, 1, 4094)) {
-    cloud.refuse(rules['circuit-peering-invalid'], `The VLAN ID of ${id} must be between 1 and 4094.`)
-  }
 }
 
 export const peerings: Service = {
   rules: [rules],
   types: [
-    defineType<PeeringProperties>({
+    networkType<PeeringProperties>({
       type: CIRCUIT_PEERING,
       inline: { connections: { keepWhenOmitted: true } },
       defaults: { properties: { gatewayManagerEtag: '', lastModifiedBy: 'Customer' } },
+      tidiesReferences: true,
+      constraints: [{ inUse: true }],
       shape: shapePeering,
-      check: checkPeering,
+      check: checkLinkSubnets,
       present({ id, properties }: Resource<PeeringProperties>, cloud: Cloud): void {
         properties.peeredConnections = peeredConnections(cloud, id)
         properties.expressRouteConnection = backReferences(cloud, id, EXPRESS_ROUTE_CONNECTION)?.[0]
@@ -103,13 +105,6 @@ export const peerings: Service = {
         'POST routeTables/{path}': acceptWithEmptyList,
         'POST routeTablesSummary/{path}': acceptWithEmptyList,
       },
-    }),
-    generalRules({ type: CIRCUIT_PEERING, inUse: {}, tidiesReferences: true }),
-    exclusive<PeeringProperties>({
-      type: CIRCUIT_PEERING,
-      rule: rules['circuit-peering-vlan-taken'],
-      claims: (peering) => [`${parentIdOf(peering)}:${peering.properties.vlanId}`],
-      message: ({ properties }, rival) => `VLAN ${properties.vlanId} is already used by peering ${rival.id}.`,
     }),
   ],
 }

@@ -1,4 +1,5 @@
 // ExpressRoute Direct: a pair of ports on Microsoft's edge routers.
+
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { lastSegment, same } from '../../../../arm/ids.ts'
 import { type Call, defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
@@ -6,8 +7,8 @@ import { type Answer, ok } from '../../../../common/http.ts'
 import { isObject } from '../../../../common/json.ts'
 import { backReferences } from '../../../shared/relations.ts'
 import { textIn } from '../../actions.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { Child, Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { CIRCUIT } from '../type-names.ts'
 import { authorizationsOf } from './authorizations.ts'
 import type { CircuitProperties } from './circuits.ts'
@@ -21,6 +22,7 @@ interface PortProperties {
 }
 
 const PORT = 'Microsoft.Network/expressRoutePorts'
+const HARDWARE = ['properties.peeringLocation', 'properties.bandwidthInGbps', 'properties.encapsulation']
 
 /** The two links are the hardware, so a write can change them, and can neither add nor remove one. */
 function shapePort({ cloud, resource: { id, properties } }: Write<PortProperties>): void {
@@ -60,23 +62,14 @@ function letterOfAuthorization({ request, resource }: Call<PortProperties>): Ans
 
 export const ports: Service = {
   types: [
-    defineType<PortProperties>({
+    networkType<PortProperties>({
       type: PORT,
       inline: { links: {} },
       defaults: { properties: { mtu: '1500', etherType: '0x8100', billingType: 'MeteredData' } },
+      constraints: [{ required: HARDWARE }, { immutable: HARDWARE }, { inUse: true }],
       shape: shapePort,
       present: presentPort,
       endpoints: { 'POST generateLoa': letterOfAuthorization },
-    }),
-    generalRules({
-      type: PORT,
-      required: ['properties.peeringLocation', 'properties.bandwidthInGbps', 'properties.encapsulation'],
-      immutable: {
-        'properties.peeringLocation': true,
-        'properties.bandwidthInGbps': true,
-        'properties.encapsulation': true,
-      },
-      inUse: {},
     }),
     defineType({
       type: `${PORT}/links`,

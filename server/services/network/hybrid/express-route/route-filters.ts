@@ -1,15 +1,16 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
-import { defineType, type Resource, type Service } from '../../../../arm/service.ts'
-import { generalRules } from '../../general-rules.ts'
+import type { Resource, Service } from '../../../../arm/service.ts'
+import { networkType } from '../../network-type.ts'
 import { CIRCUIT_PEERING } from '../type-names.ts'
 
 const ROUTE_FILTER = 'Microsoft.Network/routeFilters'
 
 export const routeFilters: Service = {
   types: [
-    defineType({
+    networkType({
       type: ROUTE_FILTER,
       inline: { rules: { segment: 'routeFilterRules' } },
+      constraints: [{ inUse: true }],
       present({ id, properties }: Resource, cloud: Cloud): void {
         for (const { source, path } of cloud.referrers(id, CIRCUIT_PEERING)) {
           const field = path.includes('ipv6') ? 'ipv6Peerings' : 'peerings'
@@ -17,11 +18,9 @@ export const routeFilters: Service = {
         }
       },
     }),
-    generalRules({ type: ROUTE_FILTER, inUse: {} }),
-    generalRules({
+    networkType({
       type: `${ROUTE_FILTER}/routeFilterRules`,
-      required: ['properties.access', 'properties.routeFilterRuleType'],
-      maxPerParent: 1,
+      constraints: [{ required: ['properties.access', 'properties.routeFilterRuleType'] }, { maxPerParent: 1 }],
     }),
   ],
 }

@@ -28,7 +28,7 @@ const COLLECTIONS: readonly { segment: string; kind: RuleKind; defaults: object 
   { segment: 'natRuleCollections', kind: 'NatRule', defaults: emptyLists('destinationAddresses', 'destinationPorts') },
 ]
 
-const classicRefusals = defineRules(NETWORK, 'azureFirewalls', {
+const rules = defineRules(NETWORK, 'azureFirewalls', {
   'firewall-rules-beside-policy': {
     summary: 'A firewall has both a policy and rule collections of its own.',
     evidence: ['https://github.com/Azure/azure-cli/issues/11834'],
@@ -50,7 +50,7 @@ export function checkClassicRules(write: Write<FirewallProperties>): void {
     }))
     if (firewallPolicy?.id && collections.length > 0) {
       cloud.refuse(
-        classicRefusals['firewall-rules-beside-policy'],
+        rules['firewall-rules-beside-policy'],
         `Azure Firewall ${resource.id} cannot have both a firewall policy and ${segment}.`,
       )
     }
@@ -59,7 +59,7 @@ export function checkClassicRules(write: Write<FirewallProperties>): void {
 }
 
 export const classicRules: Service = {
-  rules: [classicRefusals],
+  rules: [rules],
   types: COLLECTIONS.map(({ segment, defaults }) =>
     defineType<CollectionProperties>({
       type: `${FIREWALL}/${segment}`,

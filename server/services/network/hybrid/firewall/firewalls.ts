@@ -1,22 +1,27 @@
 import { same } from '../../../../arm/ids.ts'
 import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Call, Resource, Service, Write } from '../../../../arm/service.ts'
 import type { Answer } from '../../../../common/http.ts'
 import { acceptWithoutResult } from '../../actions.ts'
 import { zoneRules } from '../../core/zones.ts'
-import { exclusive } from '../../exclusive.ts'
-import { generalRules } from '../../general-rules.ts'
 import { type IpConfigurationProperties, takesPrivateAddress } from '../../ip-configurations.ts'
 import type { Child, Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { publicAddressKey } from '../../public-addresses.ts'
 import { NETWORK } from '../../rules.ts'
 import { isBetween, isOneOf } from '../../values.ts'
-import { checkReservedSubnet, checkStandardAddress, IN_OWN_REGION, managedAddresses } from '../placement.ts'
+import {
+  checkReservedSubnet,
+  checkStandardAddress,
+  IN_OWN_REGION,
+  managedAddresses,
+  subnetClaim,
+} from '../placement.ts'
 import { FIREWALL, FIREWALL_POLICY } from '../type-names.ts'
-import { hubAddresses, livesInHub } from '../wan/hub-residents.ts'
+import { hubAddresses } from '../wan/hub-residents.ts'
 import { checkClassicRules } from './classic-rules.ts'
-import type { PolicyProperties } from './policies.ts'
+import { type PolicyProperties, policyTiers } from './policies.ts'
 
 export interface FirewallProperties {
   sku: { name: string; tier: string }
@@ -34,16 +39,23 @@ export interface FirewallProperties {
 export const FIREWALL_IP_CONFIGURATION = `${FIREWALL}/azureFirewallIpConfigurations`
 const MAX_PUBLIC_ADDRESSES = 250
 
-/** The firewall tiers that can take a policy of each tier. */
-const TIERS_FOR_POLICY = new Map([
-  ['basic', ['Basic']],
-  ['standard', ['Standard', 'Premium']],
-  ['premium', ['Premium']],
-])
-
 const rules = defineRules(NETWORK, 'azureFirewalls', {
   'firewall-setting-unfit-for-sku': {
     summary: 'A firewall for a virtual network names a hub, or a hub firewall asks for too many public addresses.',
+    when: { 'properties.virtualHub.id': true },
+    cases: [
+      {
+        needs: ({ resource }: Write<FirewallProperties>): boolean =>
+          isBetween(resource.properties.hubIPAddresses?.publicIPs?.count, 0, MAX_PUBLIC_ADDRESSES),
+        stage: 'shape',
+        message: `Azure Firewall {id} can have at most ${MAX_PUBLIC_ADDRESSES} public IP addresses.`,
+      },
+      {
+        needs: { 'properties.sku.name': 'AZFW_Hub' },
+        message:
+          'Request parameter VirtualHub can not be specified in current SKU {properties.sku.name} for the Azure Firewall {id}.',
+      },
+    ],
     code: 'AzureFirewallInvalidRequest',
   },
   'firewall-ip-configurations': {
@@ -60,6 +72,10 @@ const rules = defineRules(NETWORK, 'azureFirewalls', {
   },
   'firewall-second-in-network': {
     summary: 'A virtual network gets a second firewall.',
+    on: FIREWALL_IP_CONFIGURATION,
+    unique: subnetClaim,
+    message:
+      'Only one Azure Firewall is allowed in a virtual network. Subnet {properties.subnet.id} is used by {rival.id}.',
     evidence: [azureDocs('includes/firewall-limits')],
   },
 })
@@ -73,12 +89,6 @@ function shapeHubAddresses(write: Write<FirewallProperties>): void {
   const { cloud, resource, previous } = write
   const { properties } = resource
   const count = properties.hubIPAddresses?.publicIPs?.count ?? 1
-  if (!isBetween(count, 0, MAX_PUBLIC_ADDRESSES)) {
-    cloud.refuse(
-      rules['firewall-setting-unfit-for-sku'],
-      `Azure Firewall ${resource.id} can have at most ${MAX_PUBLIC_ADDRESSES} public IP addresses.`,
-    )
-  }
   const held = publicAddressesOf(previous)
   const kept = [...new Set([...publicAddressesOf(resource).filter((address) => held.includes(address)), ...held])]
   const addresses = managedAddresses(write, Math.min(count, MAX_PUBLIC_ADDRESSES), kept)
@@ -125,16 +135,10 @@ function checkIpConfigurations(write: Write<FirewallProperties>): void {
 
 function checkFirewall(write: Write<FirewallProperties>): void {
   const { cloud, resource } = write
-  const { sku, virtualHub, firewallPolicy } = resource.properties
-  if (virtualHub?.id && !same(sku.name, 'AZFW_Hub')) {
-    cloud.refuse(
-      rules['firewall-setting-unfit-for-sku'],
-      `Request parameter VirtualHub can not be specified in current SKU ${sku.name} for the Azure Firewall ${resource.id}.`,
-    )
-  }
+  const { sku, firewallPolicy } = resource.properties
   checkIpConfigurations(write)
   const tier = cloud.get<PolicyProperties>(firewallPolicy?.id, FIREWALL_POLICY)?.properties.sku.tier
-  if (!isOneOf(sku.tier, TIERS_FOR_POLICY.get(tier?.toLowerCase() ?? '') ?? [sku.tier])) {
+  if (!isOneOf(sku.tier, policyTiers.named(tier)?.firewallTiers ?? [sku.tier])) {
     cloud.refuse(
       rules['firewall-policy-tier-mismatch'],
       `The ${tier} policy ${firewallPolicy?.id} cannot be attached to the ${sku.tier} firewall ${resource.id}.`,
@@ -146,7 +150,7 @@ function checkFirewall(write: Write<FirewallProperties>): void {
 export const firewalls: Service = {
   rules: [rules],
   types: [
-    defineType<FirewallProperties>({
+    networkType<FirewallProperties>({
       type: FIREWALL,
       inline: {
         ipConfigurations: { segment: 'azureFirewallIpConfigurations' },
@@ -157,6 +161,7 @@ export const firewalls: Service = {
       defaults: { properties: { sku: { name: 'AZFW_VNet', tier: 'Standard' }, additionalProperties: {} } },
       // The management configuration carries an ID of its own, and is no stored child.
       looseReferences: ['properties.managementIpConfiguration.id'],
+      constraints: [{ immutable: 'properties.sku.name' }, { sameRegion: 'properties.virtualHub.id' }, { inUse: true }],
       lookupKeys: (firewall: Resource<FirewallProperties>): (string | undefined)[] =>
         publicAddressesOf(firewall).map(publicAddressKey),
       shape: shapeFirewall,
@@ -166,17 +171,11 @@ export const firewalls: Service = {
         'POST packetCapture': acceptWithoutResult,
       },
     }),
-    generalRules({ type: FIREWALL, immutable: { 'properties.sku.name': true }, inUse: {} }),
-    ...livesInHub(FIREWALL),
     ...zoneRules(FIREWALL),
-    takesPrivateAddress(FIREWALL_IP_CONFIGURATION),
-    generalRules({ type: FIREWALL_IP_CONFIGURATION, sameRegion: IN_OWN_REGION, maxPerParent: MAX_PUBLIC_ADDRESSES }),
-    exclusive<IpConfigurationProperties>({
+    networkType({
       type: FIREWALL_IP_CONFIGURATION,
-      rule: rules['firewall-second-in-network'],
-      claims: ({ properties }) => [properties.subnet?.id],
-      message: ({ properties }, rival) =>
-        `Only one Azure Firewall is allowed in a virtual network. Subnet ${properties.subnet?.id} is used by ${rival.id}.`,
+      constraints: [{ sameRegion: IN_OWN_REGION }, { maxPerParent: MAX_PUBLIC_ADDRESSES }],
     }),
+    takesPrivateAddress(FIREWALL_IP_CONFIGURATION),
   ],
 }

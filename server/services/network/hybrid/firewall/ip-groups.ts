@@ -2,10 +2,10 @@ import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, same, topLevelOf } from '../../../../arm/ids.ts'
 import { azureDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../../arm/service.ts'
 import type { SubResource } from '../../../shared/relations.ts'
 import { parseAddress, parseAddressOrCidr } from '../../cidr.ts'
-import { generalRules } from '../../general-rules.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { FIREWALL, FIREWALL_POLICY, IP_GROUP } from '../type-names.ts'
 import { FIREWALL_MANAGER } from './policies.ts'
@@ -21,11 +21,16 @@ const MAX_ADDRESSES = 5000
 const rules = defineRules(NETWORK, 'ipGroups', {
   'ip-group-invalid-addresses': {
     summary: `An IP group holds more than ${MAX_ADDRESSES} entries, or one that is no address, prefix or range.`,
+    field: 'properties.ipAddresses',
+    maxLength: MAX_ADDRESSES,
+    message: 'IP group {id} cannot hold more than {max} entries.',
     evidence: [azureDocs('includes/firewall-limits')],
   },
   'ip-group-delete-in-use': {
     summary: 'An IP group is deleted while a firewall rule uses it.',
+    inUse: true,
     code: 'IpGroupsHasFirewallPolicyReferences',
+    message: "IpGroups '{id}' cannot be deleted since there are firewall policies using this resource.",
     evidence: ['https://github.com/Azure/azure-rest-api-specs/issues/25739'],
     wayOut: 'Take the group out of the rules in an earlier apply.',
   },
@@ -45,17 +50,11 @@ function isEntry(text: string): boolean {
 export const ipGroups: Service = {
   rules: [rules],
   types: [
-    defineType<IpGroupProperties>({
+    networkType<IpGroupProperties>({
       type: IP_GROUP,
       conventions: FIREWALL_MANAGER,
       defaults: { properties: { ipAddresses: [] } },
       check({ cloud, resource: { id, properties } }: Write<IpGroupProperties>): void {
-        if (properties.ipAddresses.length > MAX_ADDRESSES) {
-          cloud.refuse(
-            rules['ip-group-invalid-addresses'],
-            `IP group ${id} cannot hold more than ${MAX_ADDRESSES} entries.`,
-          )
-        }
         const bad = properties.ipAddresses.find((entry) => !isEntry(entry))
         if (bad !== undefined) {
           cloud.refuse(
@@ -68,14 +67,6 @@ export const ipGroups: Service = {
         view.type = 'Microsoft.Network/IpGroups'
         view.properties.firewalls = usersOf(cloud, view.id, FIREWALL)
         view.properties.firewallPolicies = usersOf(cloud, view.id, FIREWALL_POLICY)
-      },
-    }),
-    generalRules({
-      type: IP_GROUP,
-      inUse: {
-        rule: rules['ip-group-delete-in-use'],
-        message: (id: string): string =>
-          `IpGroups '${id}' cannot be deleted since there are firewall policies using this resource.`,
       },
     }),
   ],

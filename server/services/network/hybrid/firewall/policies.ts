@@ -3,10 +3,11 @@ import type { Conventions } from '../../../../arm/conventions.ts'
 import { same } from '../../../../arm/ids.ts'
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import { Tiers } from '../../../../arm/rules/tiers.ts'
+import type { Resource, Service, Write } from '../../../../arm/service.ts'
 import { backReferences } from '../../../shared/relations.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { BARE_ETAG } from '../../plain-conventions.ts'
 import { NETWORK } from '../../rules.ts'
 import { FIREWALL, FIREWALL_POLICY } from '../type-names.ts'
@@ -29,6 +30,14 @@ export const FIREWALL_MANAGER: Partial<Conventions> = {
   statuses: { remove: 200 },
 }
 
+type Feature = 'Intrusion detection' | 'TLS inspection' | 'URL filtering'
+
+export const policyTiers = new Tiers<{ firewallTiers: string[]; features?: Feature[] }>('properties.sku.tier', {
+  Basic: { firewallTiers: ['Basic'] },
+  Standard: { firewallTiers: ['Standard', 'Premium'] },
+  Premium: { firewallTiers: ['Premium'], features: ['Intrusion detection', 'TLS inspection', 'URL filtering'] },
+})
+
 const rules = defineRules(NETWORK, ['firewallPolicies', 'firewallPolicies/ruleCollectionGroups'], {
   'firewall-policy-needs-premium': {
     summary: 'A policy that is not Premium uses intrusion detection, TLS inspection or URL filtering.',
@@ -36,8 +45,9 @@ const rules = defineRules(NETWORK, ['firewallPolicies', 'firewallPolicies/ruleCo
   },
 })
 
-export function requirePremium(cloud: Cloud, policy: Resource<PolicyProperties>, feature: string): void {
-  if (same(policy.properties.sku.tier, 'Premium')) return
+/** A tier that the table lacks has no feature. */
+export function requirePremium(cloud: Cloud, policy: Resource<PolicyProperties>, feature: Feature): void {
+  if (policyTiers.of(policy, cloud)?.features?.includes(feature)) return
   cloud.refuse(
     rules['firewall-policy-needs-premium'],
     `${feature} is supported only by Premium firewall policies, and ${policy.id} is not one.`,
@@ -55,10 +65,12 @@ export function sizeText(megabytes: number): string {
 export const policies: Service = {
   rules: [rules],
   types: [
-    defineType<PolicyProperties>({
+    networkType<PolicyProperties>({
       type: FIREWALL_POLICY,
       conventions: FIREWALL_MANAGER,
       defaults: { properties: { sku: { tier: 'Standard' }, threatIntelMode: 'Alert' } },
+      tidiesReferences: true,
+      constraints: [{ sameRegion: 'properties.basePolicy.id' }, { inUse: true }],
       shape({ resource: { properties } }: Write<PolicyProperties>): void {
         if (properties.dnsSettings?.enableProxy === false) delete properties.dnsSettings.enableProxy
       },
@@ -78,12 +90,6 @@ export const policies: Service = {
         properties.childPolicies = backReferences(cloud, id, FIREWALL_POLICY) ?? []
         properties.ruleCollectionGroups = groups.map((group) => ({ id: group.id }))
       },
-    }),
-    generalRules({
-      type: FIREWALL_POLICY,
-      sameRegion: ['properties.basePolicy.id'],
-      inUse: {},
-      tidiesReferences: true,
     }),
   ],
 }

@@ -1,17 +1,10 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { regionOf } from '../../../../arm/regions.ts'
-import {
-  defineType,
-  type RegisteredBehaviour,
-  type Resource,
-  type Service,
-  type Write,
-} from '../../../../arm/service.ts'
+import { defineType, type Resource, type Service, type TypeBehaviour, type Write } from '../../../../arm/service.ts'
 import { fillDefaults, isObject } from '../../../../common/json.ts'
-import { exclusive } from '../../exclusive.ts'
-import { generalRules } from '../../general-rules.ts'
 import { parentIdOf } from '../../links.ts'
-import { FIREWALL_POLICY, RULE_COLLECTION_GROUP } from '../type-names.ts'
+import { networkType } from '../../network-type.ts'
+import { FIREWALL_POLICY } from '../type-names.ts'
 import { megabytesOf, type PolicyProperties, requirePremium, sizeText } from './policies.ts'
 import { checkCollections, checkPriority, emptyLists, type FirewallRule, firewallRules, isGiven } from './rules.ts'
 
@@ -87,9 +80,7 @@ function checkGroup(write: Write<GroupProperties>): void {
 }
 
 /** How a policy's children differ from it on the wire. */
-function childOfPolicy(segment: string): Pick<RegisteredBehaviour, 'type' | 'conventions'> & {
-  present(view: Resource<unknown>, cloud: Cloud): void
-} {
+function childOfPolicy(segment: string): TypeBehaviour<unknown> {
   return {
     type: `${FIREWALL_POLICY}/${segment}`,
     conventions: {
@@ -106,19 +97,12 @@ function childOfPolicy(segment: string): Pick<RegisteredBehaviour, 'type' | 'con
 export const ruleCollectionGroups: Service = {
   rules: [firewallRules],
   types: [
-    defineType<GroupProperties>({
+    networkType<GroupProperties>({
       ...childOfPolicy('ruleCollectionGroups'),
       defaults: { properties: { ruleCollections: [] } },
+      constraints: [{ maxPerParent: 90 }],
       shape: shapeGroup,
       check: checkGroup,
-    }),
-    generalRules({ type: RULE_COLLECTION_GROUP, maxPerParent: 90 }),
-    exclusive<GroupProperties>({
-      type: RULE_COLLECTION_GROUP,
-      rule: firewallRules['firewall-duplicate-priority'],
-      claims: (group) => (group.properties.priority ? [`${parentIdOf(group)}:${group.properties.priority}`] : []),
-      message: ({ name, properties }, rival) =>
-        `Rule collection group ${name} cannot have priority ${properties.priority}, which ${rival.name} has.`,
     }),
     // What api-versions before 2020-05-01 have instead.
     defineType(childOfPolicy('ruleGroups')),

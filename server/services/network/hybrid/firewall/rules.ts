@@ -2,9 +2,10 @@
 
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Write } from '../../../../arm/service.ts'
+import type { Resource, Write } from '../../../../arm/service.ts'
 import { textAt } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
+import { parentIdOf } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
 import { isBetween } from '../../values.ts'
 
@@ -24,6 +25,10 @@ const TYPES = ['azureFirewalls', 'firewallPolicies/ruleCollectionGroups']
 export const firewallRules = defineRules(NETWORK, TYPES, {
   'firewall-duplicate-priority': {
     summary: 'Two rule collection groups of a policy, or two collections of one group or kind, have the same priority.',
+    on: 'firewallPolicies/ruleCollectionGroups',
+    unique: (group: Resource<{ priority?: number }>): string[] =>
+      group.properties.priority ? [`${parentIdOf(group)}:${group.properties.priority}`] : [],
+    message: 'Rule collection group {name} cannot have priority {properties.priority}, which {rival.name} has.',
   },
   'firewall-priority-out-of-range': {
     summary: 'A priority is not between 100 and 65000.',

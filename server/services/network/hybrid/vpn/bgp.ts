@@ -1,7 +1,6 @@
 import { same } from '../../../../arm/ids.ts'
 import { azureDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Write } from '../../../../arm/service.ts'
 import { NETWORK } from '../../rules.ts'
 
 export interface PeeringAddress {
@@ -19,23 +18,30 @@ export interface BgpSettings {
 }
 
 export const AZURE_ASN = 65515
-const RESERVED_ASNS = [8074, 8075, 12076, AZURE_ASN, 65517, 65518, 65519, 65520]
+/** Beside Azure's own, which a gateway may have and a peer may not. */
+const RESERVED_ASNS = ['8074', '8075', '12076', '65517', '65518', '65519', '65520']
 
 export const BGP_FAQ = azureDocs('includes/vpn-gateway-faq-bgp-include')
 
 export const bgpRules = defineRules(NETWORK, ['virtualNetworkGateways', 'virtualHubs/bgpConnections'], {
   'bgp-reserved-asn': {
     summary: 'A gateway, or the peer of a hub or route server, has an autonomous system number that Azure reserves.',
+    cases: [
+      {
+        on: 'virtualNetworkGateways',
+        forbids: { 'properties.bgpSettings.asn': RESERVED_ASNS },
+        message: 'The ASN {properties.bgpSettings.asn} of {id} is reserved by Azure.',
+      },
+      {
+        on: 'virtualHubs/bgpConnections',
+        forbids: { 'properties.peerAsn': [String(AZURE_ASN), ...RESERVED_ASNS] },
+        message: 'The ASN {properties.peerAsn} of {id} is reserved by Azure.',
+      },
+    ],
     evidence: [BGP_FAQ],
     wayOut: 'Use a private number from 64512 to 65514, or from 65521 to 65534.',
   },
 })
-
-export function checkAsn({ cloud, resource }: Write<unknown>, asn: number | undefined): void {
-  if (asn !== undefined && RESERVED_ASNS.includes(asn)) {
-    cloud.refuse(bgpRules['bgp-reserved-asn'], `The ASN ${asn} of ${resource.id} is reserved by Azure.`)
-  }
-}
 
 /** What the user sent for one instance of a gateway. Its ID keeps the user's letter case. */
 export function customPeering(settings: BgpSettings | undefined, instanceId: string | undefined): PeeringAddress {

@@ -1,18 +1,17 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import { type Case, defineRules } from '../../../../arm/rules/rule.ts'
+import { type Call, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { acceptWithoutResult, okWithString, textIn } from '../../actions.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { isBetween } from '../../values.ts'
 import { redeemsAuthorization } from '../express-route/authorizations.ts'
 import { requireProvisioned } from '../express-route/circuits.ts'
 import { GATEWAY_CONNECTION } from '../type-names.ts'
-import { gatewayRules } from './gateway-rules.ts'
 import type { LocalGatewayProperties } from './local-gateways.ts'
 import type { GatewayProperties } from './virtual-network-gateways.ts'
 
@@ -40,6 +39,18 @@ const KINDS = [
 const rules = defineRules(NETWORK, 'connections', {
   'connection-ends-unfit-for-type': {
     summary: 'A connection lacks the far end that its type needs, or starts at the other type of gateway.',
+    cases: KINDS.flatMap(({ name, farEnd, gatewayType }): Case[] => [
+      {
+        when: { 'properties.connectionType': name },
+        required: `properties.${farEnd}.id`,
+        message: `Connection {id} of type ${name} must have the property ${farEnd}.`,
+      },
+      {
+        when: { 'properties.connectionType': name },
+        needs: (write: Write<ConnectionProperties>): boolean => startsAt(gatewayType, write),
+        message: `Connection {id} of type ${name} needs a gateway of type ${gatewayType}.`,
+      },
+    ]),
     evidence: [providerDocs('virtual_network_gateway_connection')],
   },
   'connection-key-length': {
@@ -47,8 +58,10 @@ const rules = defineRules(NETWORK, 'connections', {
   },
 })
 
-function kindOf({ connectionType }: ConnectionProperties): (typeof KINDS)[number] | undefined {
-  return KINDS.find(({ name }) => same(name, connectionType))
+/** A gateway that the emulator does not hold is taken to be of the right type. */
+function startsAt(gatewayType: string, { cloud, resource }: Write<ConnectionProperties>): boolean {
+  const gateway = cloud.get<GatewayProperties>(resource.properties.virtualNetworkGateway1?.id)
+  return !gateway || same(gateway.properties.gatewayType, gatewayType)
 }
 
 function newKey(cloud: Cloud, length = 32): string {
@@ -56,37 +69,13 @@ function newKey(cloud: Cloud, length = 32): string {
 }
 
 function shapeConnection({ cloud, resource: { properties }, previous }: Write<ConnectionProperties>): void {
-  const kind = kindOf(properties)
+  const kind = KINDS.find(({ name }) => same(name, properties.connectionType))
   if (kind) properties.connectionType = kind.name
   if (kind?.name === 'ExpressRoute') return
   const gateway = cloud.get<GatewayProperties>(properties.virtualNetworkGateway1?.id)
   properties.connectionProtocol ||= same(gateway?.properties.vpnType, 'PolicyBased') ? 'IKEv1' : 'IKEv2'
   // A write without a key keeps the one before, and Azure makes up the first.
   properties.sharedKey ||= previous?.properties.sharedKey || newKey(cloud)
-}
-
-function checkConnection({ cloud, resource: { id, properties } }: Write<ConnectionProperties>): void {
-  const kind = kindOf(properties)
-  const gateway = cloud.get<GatewayProperties>(properties.virtualNetworkGateway1?.id)?.properties
-  if (kind && !properties[kind.farEnd]?.id) {
-    cloud.refuse(
-      rules['connection-ends-unfit-for-type'],
-      `Connection ${id} of type ${kind.name} must have the property ${kind.farEnd}.`,
-    )
-  }
-  if (kind && gateway && !same(gateway.gatewayType, kind.gatewayType)) {
-    cloud.refuse(
-      rules['connection-ends-unfit-for-type'],
-      `Connection ${id} of type ${kind.name} needs a gateway of type ${kind.gatewayType}.`,
-    )
-  }
-  if (same(gateway?.sku?.name, 'Basic') && (properties.enableBgp || properties.ipsecPolicies.length > 0)) {
-    cloud.refuse(
-      gatewayRules['gateway-feature-needs-sku'],
-      `Connection ${id} cannot use BGP or a custom IPsec policy on a Basic gateway.`,
-    )
-  }
-  requireProvisioned(cloud, properties.peer?.id)
 }
 
 function checkKeyLength({ cloud, id }: ConnectionCall, length: unknown): void {
@@ -126,7 +115,7 @@ function deviceScript({ cloud, resource: { name, properties } }: ConnectionCall)
 export const connections: Service = {
   rules: [rules],
   types: [
-    defineType<ConnectionProperties>({
+    networkType<ConnectionProperties>({
       type: GATEWAY_CONNECTION,
       defaults: {
         properties: {
@@ -148,8 +137,15 @@ export const connections: Service = {
           packetCaptureDiagnosticState: 'None',
         },
       },
+      tidiesReferences: true,
+      constraints: [
+        { required: ['properties.connectionType', 'properties.virtualNetworkGateway1.id'] },
+        { sameRegion: 'properties.virtualNetworkGateway1.id' },
+        { immutable: 'properties.connectionType' },
+      ],
       shape: shapeConnection,
-      check: checkConnection,
+      check: ({ cloud, resource }: Write<ConnectionProperties>): void =>
+        requireProvisioned(cloud, resource.properties.peer?.id),
       present({ properties }: Resource<ConnectionProperties>, cloud: Cloud): void {
         if (!cloud.request?.collection) return
         delete properties.sharedKey
@@ -164,13 +160,6 @@ export const connections: Service = {
         'POST startPacketCapture': acceptWithoutResult,
         'POST stopPacketCapture': acceptWithoutResult,
       },
-    }),
-    generalRules({
-      type: GATEWAY_CONNECTION,
-      required: ['properties.connectionType', 'properties.virtualNetworkGateway1.id'],
-      sameRegion: ['properties.virtualNetworkGateway1.id'],
-      immutable: { 'properties.connectionType': true },
-      tidiesReferences: true,
     }),
     redeemsAuthorization(GATEWAY_CONNECTION),
     extendType({ type: `${GATEWAY_CONNECTION}/sharedkey`, secrets: ['value'] }),

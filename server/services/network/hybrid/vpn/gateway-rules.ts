@@ -1,8 +1,8 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
 import { findRegion } from '../../../../arm/regions.ts'
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
+import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
+import { type Case, defineRules } from '../../../../arm/rules/rule.ts'
 import type { Write } from '../../../../arm/service.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
@@ -10,26 +10,45 @@ import { parentIdOf } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
 import { isOneOf } from '../../values.ts'
 import { checkReservedSubnet } from '../placement.ts'
-import { NETWORK_GATEWAY } from '../type-names.ts'
-import { AZURE_ASN, BGP_FAQ, checkAsn } from './bgp.ts'
+import { GATEWAY_CONNECTION, NETWORK_GATEWAY } from '../type-names.ts'
+import { BGP_FAQ } from './bgp.ts'
+import { gatewaySkus } from './gateway-skus.ts'
 import type { Gateway, GatewayProperties } from './virtual-network-gateways.ts'
 
 export const GATEWAY_IP_CONFIGURATION = `${NETWORK_GATEWAY}/ipConfigurations`
 
 const SETTINGS_PAGE = 'https://docs.azure.cn/vpn-gateway/vpn-gateway-about-vpn-gateway-settings'
-const VPN_SKU = /^(Basic|Standard|HighPerformance|VpnGw[1-5](AZ)?)$/i
-const EXPRESS_ROUTE_SKU = /^(Standard|HighPerformance|UltraPerformance|ErGw([1-3]AZ|Scale))$/i
+
+const OF_GATEWAY: Case = {
+  on: NETWORK_GATEWAY,
+  message: 'The Basic SKU of gateway {id} supports neither BGP nor active-active mode.',
+}
+const OF_CONNECTION: Case = {
+  on: GATEWAY_CONNECTION,
+  // A gateway of the wrong type is the better answer.
+  stage: 'after-check',
+  message: 'Connection {id} cannot use BGP or a custom IPsec policy on a Basic gateway.',
+}
 
 export const gatewayRules = defineRules(NETWORK, 'virtualNetworkGateways', {
   'gateway-sku-unfit-for-type': {
     summary: "A gateway's SKU does not exist for its type or generation.",
+    when: { 'properties.sku.name': true, 'properties.gatewayType': ['Vpn', 'ExpressRoute'] },
+    needs: skuFitsType,
     code: 'InvalidGatewaySkuSpecifiedForGatewayDeploymentType',
+    message: 'Virtual network gateway Sku specified is not valid for gateway {id} with DeploymentType VMScaleSet.',
     basis: 'recorded',
     evidence: [providerDocs('virtual_network_gateway')],
   },
   'gateway-feature-needs-sku': {
     summary: 'A Basic gateway is asked for BGP, active-active mode or a custom IPsec policy.',
     types: ['virtualNetworkGateways', 'connections'],
+    cases: [
+      { ...OF_GATEWAY, when: { 'properties.enableBgp': true }, tier: gatewaySkus.having('hasBgp') },
+      { ...OF_GATEWAY, when: { 'properties.activeActive': true }, tier: gatewaySkus.having('hasActiveActive') },
+      { ...OF_CONNECTION, when: { 'properties.enableBgp': true }, tier: gatewaySkus.having('hasBgp') },
+      { ...OF_CONNECTION, when: { 'properties.ipsecPolicies': true }, tier: gatewaySkus.having('hasIpsecPolicies') },
+    ],
     evidence: [BGP_FAQ, providerDocs('virtual_network_gateway_connection')],
   },
   'gateway-ip-configurations': {
@@ -42,9 +61,21 @@ export const gatewayRules = defineRules(NETWORK, 'virtualNetworkGateways', {
   },
   'gateway-public-ip-needs-zones': {
     summary: 'A new VPN gateway with an AZ SKU, in a region with zones, has a Standard public IP address without any.',
+    when: isNewAndZonal,
+    forbids: hasAddressWithoutZones,
+    stage: 'after-check',
     code: 'VmssVpnGatewayPublicIpsMustHaveZonesConfigured',
+    message: 'Standard Public IPs associated with VPN Gateways with AZ VPN skus must have zones configured.',
     evidence: ['https://github.com/Azure/ResourceModules/issues/2609'],
     wayOut: 'Set zones on the public IP address.',
+  },
+  'gateway-delete-in-use': {
+    summary: 'A virtual network gateway is deleted while it has connections.',
+    inUse: true,
+    code: 'VirtualNetworkGatewayCannotBeDeleted',
+    basis: 'inferred',
+    evidence: [azureDocs('articles/vpn-gateway/vpn-gateway-delete-vnet-gateway-portal')],
+    wayOut: 'Delete the connections first.',
   },
 })
 
@@ -55,15 +86,29 @@ function gatewaysIn(cloud: Cloud, subnetId: string): Gateway[] {
     .flatMap(({ source }) => cloud.get<GatewayProperties>(parentIdOf(source)) ?? [])
 }
 
-function fitsType({ gatewayType, vpnGatewayGeneration: generation }: GatewayProperties, sku: string): boolean {
-  if (same(gatewayType, 'ExpressRoute')) return EXPRESS_ROUTE_SKU.test(sku)
-  if (!same(gatewayType, 'Vpn')) return true
-  return VPN_SKU.test(sku) && (same(generation, 'Generation2') ? /^VpnGw[2-5]/i.test(sku) : !/^VpnGw[45]/i.test(sku))
+/** A SKU that the table lacks fits no type. */
+function skuFitsType({ cloud, resource }: Write<GatewayProperties>): boolean {
+  const { gatewayType, vpnGatewayGeneration } = resource.properties
+  const { servesExpressRoute = false, generations = [] } = gatewaySkus.of(resource, cloud) ?? {}
+  if (same(gatewayType, 'ExpressRoute')) return servesExpressRoute
+  return generations.includes(same(vpnGatewayGeneration, 'Generation2') ? 2 : 1)
 }
 
-function checkPlacement(write: Write<GatewayProperties>): void {
+function isNewAndZonal({ cloud, resource, previous }: Write<GatewayProperties>): unknown {
+  return !previous && gatewaySkus.of(resource, cloud)?.needsZonalAddresses && findRegion(resource.location ?? '')?.zones
+}
+
+function hasAddressWithoutZones({ cloud, resource }: Write<GatewayProperties>): boolean {
+  return cloud
+    .children<IpConfigurationProperties>(resource.id, 'ipConfigurations')
+    .map(({ properties }) => cloud.get(properties.publicIPAddress?.id))
+    .some((address) => same(address?.sku?.name, 'Standard') && !address?.zones?.length)
+}
+
+export function checkGateway(write: Write<GatewayProperties>): void {
   const { cloud, resource } = write
-  const { activeActive, gatewayType } = resource.properties
+  const { activeActive, gatewayType, vpnClientConfiguration } = resource.properties
+  checkPrefixes(cloud, resource.id, vpnClientConfiguration?.vpnClientAddressPool?.addressPrefixes ?? [])
   const instances = cloud.children<IpConfigurationProperties>(resource.id, 'ipConfigurations')
   const needed = activeActive ? 2 : 1
   if (instances.length < needed && isOneOf(gatewayType, ['Vpn', 'ExpressRoute'])) {
@@ -84,38 +129,4 @@ function checkPlacement(write: Write<GatewayProperties>): void {
       )
     }
   }
-}
-
-function checkZones({ cloud, resource, previous }: Write<GatewayProperties>): void {
-  const isZonal = /^VpnGw\dAZ$/i.test(resource.properties.sku?.name ?? '')
-  if (previous || !isZonal || !findRegion(resource.location ?? '')?.zones) return
-  for (const { properties } of cloud.children<IpConfigurationProperties>(resource.id, 'ipConfigurations')) {
-    const address = cloud.get(properties.publicIPAddress?.id)
-    if (!same(address?.sku?.name, 'Standard') || address?.zones?.length) continue
-    cloud.refuse(
-      gatewayRules['gateway-public-ip-needs-zones'],
-      'Standard Public IPs associated with VPN Gateways with AZ VPN skus must have zones configured.',
-    )
-  }
-}
-
-export function checkGateway(write: Write<GatewayProperties>): void {
-  const { cloud, resource } = write
-  const { sku, enableBgp, activeActive, bgpSettings, vpnClientConfiguration } = resource.properties
-  if (sku?.name && !fitsType(resource.properties, sku.name)) {
-    cloud.refuse(
-      gatewayRules['gateway-sku-unfit-for-type'],
-      `Virtual network gateway Sku specified is not valid for gateway ${resource.id} with DeploymentType VMScaleSet.`,
-    )
-  }
-  if (same(sku?.name, 'Basic') && (enableBgp || activeActive)) {
-    cloud.refuse(
-      gatewayRules['gateway-feature-needs-sku'],
-      `The Basic SKU of gateway ${resource.id} supports neither BGP nor active-active mode.`,
-    )
-  }
-  if (bgpSettings?.asn !== AZURE_ASN) checkAsn(write, bgpSettings?.asn)
-  checkPrefixes(cloud, resource.id, vpnClientConfiguration?.vpnClientAddressPool?.addressPrefixes ?? [])
-  checkPlacement(write)
-  checkZones(write)
 }

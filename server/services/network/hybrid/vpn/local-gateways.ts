@@ -1,9 +1,10 @@
+import type { Condition } from '../../../../arm/rules/conditions.ts'
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Service, type Write } from '../../../../arm/service.ts'
+import type { Service, Write } from '../../../../arm/service.ts'
 import { parseAddress } from '../../cidr.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
-import { generalRules } from '../../general-rules.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import type { BgpSettings } from './bgp.ts'
 
@@ -14,42 +15,36 @@ export interface LocalGatewayProperties {
   bgpSettings?: BgpSettings
 }
 
-const LOCAL_GATEWAY = 'Microsoft.Network/localNetworkGateways'
-
 const rules = defineRules(NETWORK, ['localNetworkGateways', 'vpnSites'], {
   'vpn-device-without-address': {
     summary: 'A local network gateway, or a link of a VPN site, has neither a valid IP address nor an FQDN.',
+    cases: [
+      { on: 'localNetworkGateways', needs: hasAddressOrFqdn('gatewayIpAddress') },
+      { on: 'vpnSites/vpnSiteLinks', needs: hasAddressOrFqdn('ipAddress') },
+    ],
+    message: 'Either a valid IP address or an FQDN must be specified for {id}.',
     evidence: [providerDocs('local_network_gateway'), providerDocs('vpn_site')],
   },
 })
 
-export function checkDeviceAddress(
-  { cloud, resource }: Write<unknown>,
-  address: string | undefined,
-  fqdn: string | undefined,
-): void {
-  if (address ? parseAddress(address) : fqdn) return
-  cloud.refuse(
-    rules['vpn-device-without-address'],
-    `Either a valid IP address or an FQDN must be specified for ${resource.id}.`,
-  )
+function hasAddressOrFqdn(addressField: string): Condition {
+  return ({ resource: { properties } }: Write<Record<string, string | undefined>>): unknown =>
+    properties[addressField] ? parseAddress(properties[addressField]) : properties.fqdn
 }
 
 export const localGateways: Service = {
   rules: [rules],
   types: [
-    defineType<LocalGatewayProperties>({
-      type: LOCAL_GATEWAY,
+    networkType<LocalGatewayProperties>({
+      type: 'Microsoft.Network/localNetworkGateways',
       defaults: { properties: { localNetworkAddressSpace: { addressPrefixes: [] } } },
+      constraints: [{ inUse: true }],
       shape({ resource: { properties } }: Write<LocalGatewayProperties>): void {
         if (properties.bgpSettings) properties.bgpSettings.peerWeight ??= 0
       },
-      check(write: Write<LocalGatewayProperties>): void {
-        const { id, properties } = write.resource
-        checkDeviceAddress(write, properties.gatewayIpAddress, properties.fqdn)
-        checkPrefixes(write.cloud, id, properties.localNetworkAddressSpace.addressPrefixes)
+      check({ cloud, resource: { id, properties } }: Write<LocalGatewayProperties>): void {
+        checkPrefixes(cloud, id, properties.localNetworkAddressSpace.addressPrefixes)
       },
     }),
-    generalRules({ type: LOCAL_GATEWAY, inUse: {} }),
   ],
 }

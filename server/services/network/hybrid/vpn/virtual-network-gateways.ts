@@ -1,16 +1,13 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
-import { azureDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../../arm/service.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { type Cidr, parseAddress, parseCidr, sizeOf } from '../../cidr.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import type { Child } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import type { PublicIpProperties } from '../../public-addresses.ts'
-import { NETWORK } from '../../rules.ts'
-import { addressAt, IN_OWN_REGION, ipv4RangeOf } from '../placement.ts'
+import { addressAt, IN_SUBNET, ipv4RangeOf } from '../placement.ts'
 import { NETWORK_GATEWAY } from '../type-names.ts'
 import { AZURE_ASN, type BgpSettings, bgpRules, customPeering } from './bgp.ts'
 import {
@@ -20,6 +17,7 @@ import {
 } from './client-configuration.ts'
 import { gatewayActions } from './gateway-actions.ts'
 import { checkGateway, GATEWAY_IP_CONFIGURATION, gatewayRules } from './gateway-rules.ts'
+import { gatewaySkus } from './gateway-skus.ts'
 
 export interface GatewayProperties {
   gatewayType: string
@@ -40,17 +38,7 @@ export type Gateway = Resource<GatewayProperties>
 /** Stands in for a gateway subnet that the emulator does not hold. */
 const ASSUMED_RANGE = parseCidr('10.0.255.0/27') as Cidr
 
-const rules = defineRules(NETWORK, 'virtualNetworkGateways', {
-  'gateway-delete-in-use': {
-    summary: 'A virtual network gateway is deleted while it has connections.',
-    code: 'VirtualNetworkGatewayCannotBeDeleted',
-    basis: 'inferred',
-    evidence: [azureDocs('articles/vpn-gateway/vpn-gateway-delete-vnet-gateway-portal')],
-    wayOut: 'Delete the connections first.',
-  },
-})
-
-function shapeGateway({ resource }: Write<GatewayProperties>): void {
+function shapeGateway({ cloud, resource }: Write<GatewayProperties>): void {
   const { properties } = resource
   const { sku, autoScaleConfiguration: scale } = properties
   if (sku) Object.assign(sku, { tier: sku.tier ?? sku.name, capacity: 2 })
@@ -62,7 +50,7 @@ function shapeGateway({ resource }: Write<GatewayProperties>): void {
     return
   }
   if (same(properties.vpnGatewayGeneration || 'None', 'None')) {
-    properties.vpnGatewayGeneration = /^VpnGw[45]/i.test(sku?.name ?? '') ? 'Generation2' : 'Generation1'
+    properties.vpnGatewayGeneration = `Generation${gatewaySkus.of(resource, cloud)?.generations?.[0] ?? 1}`
   }
   properties.bgpSettings = { peerWeight: 0, ...properties.bgpSettings, asn: properties.bgpSettings?.asn || AZURE_ASN }
 }
@@ -89,9 +77,9 @@ function presentInstances({ properties }: Gateway, cloud: Cloud): void {
 }
 
 export const gateways: Service = {
-  rules: [bgpRules, gatewayRules, rules],
+  rules: [gatewayRules, bgpRules],
   types: [
-    defineType<GatewayProperties>({
+    networkType<GatewayProperties>({
       type: NETWORK_GATEWAY,
       inline: { ipConfigurations: {}, natRules: { keepWhenOmitted: true }, virtualNetworkGatewayPolicyGroups: {} },
       defaults: {
@@ -112,6 +100,10 @@ export const gateways: Service = {
       },
       // The settings of an instance that the write removes are dropped, not refused.
       looseReferences: ['properties.bgpSettings.bgpPeeringAddresses.ipconfigurationId'],
+      constraints: [
+        { required: 'properties.sku.name' },
+        { immutable: ['properties.gatewayType', 'properties.vpnType'] },
+      ],
       shape: shapeGateway,
       check: checkGateway,
       present(view: Gateway, cloud: Cloud): void {
@@ -120,13 +112,6 @@ export const gateways: Service = {
       },
       endpoints: gatewayActions,
     }),
-    generalRules({
-      type: NETWORK_GATEWAY,
-      required: ['properties.sku.name'],
-      immutable: { 'properties.gatewayType': true, 'properties.vpnType': true },
-      inUse: { rule: rules['gateway-delete-in-use'] },
-    }),
-    defineType({ type: GATEWAY_IP_CONFIGURATION, defaults: { properties: { privateIPAllocationMethod: 'Dynamic' } } }),
-    generalRules({ type: GATEWAY_IP_CONFIGURATION, required: ['properties.subnet.id'], sameRegion: IN_OWN_REGION }),
+    networkType({ type: GATEWAY_IP_CONFIGURATION, ...IN_SUBNET }),
   ],
 }

@@ -3,15 +3,14 @@
 import { same } from '../../../../arm/ids.ts'
 import { azureDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Service, type Write } from '../../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../../arm/service.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { valueAt } from '../../../../common/json.ts'
 import { findOverlap, formatCidr, parseCidrs } from '../../cidr.ts'
 import { gatewaysOf } from '../../core/peering-rules.ts'
 import { spaceOf } from '../../core/subnet-ranges.ts'
-import { exclusive } from '../../exclusive.ts'
-import { generalRules } from '../../general-rules.ts'
 import { type Link, parentIdOf } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { HUB_CONNECTION } from '../type-names.ts'
 import type { HubProperties } from './hubs.ts'
@@ -22,11 +21,10 @@ interface SpokeProperties extends Routed {
   resourceGuid?: string
 }
 
-const SPOKES = 'virtualHubs/hubVirtualNetworkConnections'
-
+const NETWORK_ID = 'properties.remoteVirtualNetwork.id'
 const STATIC_ROUTES = 'properties.routingConfiguration.vnetRoutes.staticRoutesConfig'
 
-const rules = defineRules(NETWORK, SPOKES, {
+const rules = defineRules(NETWORK, HUB_CONNECTION, {
   'hub-spoke-overlaps': {
     summary: 'A virtual network is connected to a hub whose own range, or another of whose networks, it overlaps.',
     evidence: ['https://github.com/MicrosoftDocs/azure-docs-powershell/pull/3562'],
@@ -37,6 +35,10 @@ const rules = defineRules(NETWORK, SPOKES, {
   },
   'hub-spoke-already-connected': {
     summary: 'A virtual network is connected to a hub twice, or to two hubs.',
+    unique: ({ properties }: Resource<SpokeProperties>): (string | undefined)[] => [
+      properties.remoteVirtualNetwork?.id,
+    ],
+    message: 'Virtual network {properties.remoteVirtualNetwork.id} is already connected by {rival.id}.',
     evidence: [azureDocs('articles/virtual-wan/howto-connect-vnet-hub')],
   },
 })
@@ -79,7 +81,7 @@ function checkSpoke({ cloud, resource, previous }: Write<SpokeProperties>): void
 export const hubConnections: Service = {
   rules: [rules],
   types: [
-    defineType<SpokeProperties>({
+    networkType<SpokeProperties>({
       type: HUB_CONNECTION,
       defaults: {
         properties: {
@@ -95,21 +97,9 @@ export const hubConnections: Service = {
           connectivityStatus: 'Connected',
         },
       },
+      constraints: [{ required: NETWORK_ID }, { immutable: NETWORK_ID }, { inUse: true }],
       shape: shapeSpoke,
       check: checkSpoke,
-    }),
-    generalRules({
-      type: HUB_CONNECTION,
-      required: ['properties.remoteVirtualNetwork.id'],
-      immutable: { 'properties.remoteVirtualNetwork.id': true },
-      inUse: {},
-    }),
-    exclusive<SpokeProperties>({
-      type: HUB_CONNECTION,
-      rule: rules['hub-spoke-already-connected'],
-      claims: ({ properties }) => [properties.remoteVirtualNetwork?.id],
-      message: ({ properties }, rival) =>
-        `Virtual network ${properties.remoteVirtualNetwork?.id} is already connected by ${rival.id}.`,
     }),
   ],
 }

@@ -2,12 +2,11 @@
 
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { same } from '../../../../arm/ids.ts'
+import type { Constraint } from '../../../../arm/rules/constraint.ts'
 import { azureDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { RegisteredBehaviour, Write } from '../../../../arm/service.ts'
+import type { Resource, Write } from '../../../../arm/service.ts'
 import { type Cidr, parseCidr, sizeOf } from '../../cidr.ts'
-import { exclusive } from '../../exclusive.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
 import { addressAt } from '../placement.ts'
@@ -27,21 +26,26 @@ export interface HubAddresses {
 /** Stands in for the range of a hub that the emulator does not hold. */
 const ASSUMED_RANGE = parseCidr('10.0.0.0/23') as Cidr
 
-export const hubResidentRules = defineRules(
-  NETWORK,
-  ['azureFirewalls', 'vpnGateways', 'p2sVpnGateways', 'expressRouteGateways'],
-  {
-    'hub-second-gateway': {
-      summary: 'A hub gets a second firewall, or a second gateway of one kind.',
-    },
-    'wan-feature-needs-standard': {
-      summary: 'A hub of a Basic virtual WAN gets a point-to-site or ExpressRoute gateway.',
-      types: ['p2sVpnGateways', 'expressRouteGateways'],
-      evidence: [azureDocs('articles/virtual-wan/upgrade-virtual-wan')],
-      wayOut: 'Set the type of the WAN to Standard.',
-    },
+const HUB = 'properties.virtualHub.id'
+
+/** A gateway cannot exist outside a hub, move to another, or be in another region. */
+export const GATEWAY_IN_HUB: readonly Constraint[] = [{ required: HUB }, { immutable: HUB }, { sameRegion: HUB }]
+
+const TYPES = ['azureFirewalls', 'vpnGateways', 'p2sVpnGateways', 'expressRouteGateways']
+
+export const hubResidentRules = defineRules(NETWORK, TYPES, {
+  'hub-second-gateway': {
+    summary: 'A hub gets a second firewall, or a second gateway of one kind.',
+    unique: ({ properties }: Resource<Resident>): (string | undefined)[] => [properties.virtualHub?.id],
+    message: 'Virtual hub {properties.virtualHub.id} already has {rival.id}.',
   },
-)
+  'wan-feature-needs-standard': {
+    summary: 'A hub of a Basic virtual WAN gets a point-to-site or ExpressRoute gateway.',
+    types: ['p2sVpnGateways', 'expressRouteGateways'],
+    evidence: [azureDocs('articles/virtual-wan/upgrade-virtual-wan')],
+    wayOut: 'Set the type of the WAN to Standard.',
+  },
+})
 
 /** Azure cuts a hub's range into eighths of at least 64 addresses: gateways, then routers, then the firewall. */
 export function hubAddresses(cloud: Cloud, hubId: string | undefined): HubAddresses {
@@ -65,23 +69,4 @@ export function requireStandardWan({ cloud, resource }: Write<Resident>): void {
     hubResidentRules['wan-feature-needs-standard'],
     `${resource.id} is not supported in the Basic virtual WAN ${wan?.id}.`,
   )
-}
-
-/** A resource of this type is in its hub's region, and is the only one of its type there. */
-export function livesInHub(type: string): RegisteredBehaviour[] {
-  return [
-    generalRules({ type, sameRegion: ['properties.virtualHub.id'] }),
-    exclusive<Resident>({
-      type,
-      rule: hubResidentRules['hub-second-gateway'],
-      claims: ({ properties }) => [properties.virtualHub?.id],
-      message: ({ properties }, rival) => `Virtual hub ${properties.virtualHub?.id} already has ${rival.id}.`,
-    }),
-  ]
-}
-
-/** A gateway cannot exist outside a hub, or move to another. */
-export function gatewayInHub(type: string): RegisteredBehaviour[] {
-  const hub = 'properties.virtualHub.id'
-  return [generalRules({ type, required: [hub], immutable: { [hub]: true } }), ...livesInHub(type)]
 }

@@ -1,15 +1,14 @@
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../../arm/service.ts'
 import { valueAt } from '../../../../common/json.ts'
 import { backReferences } from '../../../shared/relations.ts'
 import { acceptWithEmptyList } from '../../actions.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
-import { isDowngrade } from '../../values.ts'
 import {
   EXPRESS_ROUTE_GATEWAY,
   FIREWALL,
@@ -23,8 +22,6 @@ import { AZURE_ASN } from '../vpn/bgp.ts'
 import { hubAddresses, hubResidentRules } from './hub-residents.ts'
 import { routeServerAddresses } from './route-servers.ts'
 import { BUILT_IN_TABLES } from './routing.ts'
-
-const VIRTUAL_WAN = 'Microsoft.Network/virtualWans'
 
 const RESIDENTS = [
   ['vpnGateway', VPN_GATEWAY],
@@ -56,6 +53,10 @@ const rules = defineRules(NETWORK, 'virtualHubs', {
   'wan-downgrade': {
     summary: 'A Standard virtual WAN is changed to Basic.',
     types: 'virtualWans',
+    when: { 'properties.type': 'Basic' },
+    field: 'properties.type',
+    changes: { Standard: [] },
+    message: 'Virtual WAN {id} cannot be downgraded from Standard to Basic.',
     evidence: [azureDocs('articles/virtual-wan/upgrade-virtual-wan')],
     wayOut: 'Replace the WAN.',
   },
@@ -89,8 +90,8 @@ function presentHub({ id, properties }: Resource<HubProperties>, cloud: Cloud): 
 export const hubs: Service = {
   rules: [hubResidentRules, rules],
   types: [
-    defineType<WanProperties>({
-      type: VIRTUAL_WAN,
+    networkType<WanProperties>({
+      type: 'Microsoft.Network/virtualWans',
       defaults: {
         properties: {
           disableVpnEncryption: false,
@@ -99,6 +100,7 @@ export const hubs: Service = {
           type: 'Standard',
         },
       },
+      constraints: [{ inUse: true }],
       // The specification calls the category read-only, yet the provider sets it and expects it back.
       shape({ resource, sent }: Write<WanProperties>): void {
         const category = valueAt(sent, 'properties.office365LocalBreakoutCategory')
@@ -106,17 +108,12 @@ export const hubs: Service = {
           Object.assign(resource.properties, { office365LocalBreakoutCategory: category })
         }
       },
-      check({ cloud, resource, previous }: Write<WanProperties>): void {
-        if (!isDowngrade(['Basic', 'Standard'], previous?.properties.type, resource.properties.type)) return
-        cloud.refuse(rules['wan-downgrade'], `Virtual WAN ${resource.id} cannot be downgraded from Standard to Basic.`)
-      },
       present({ id, properties }: Resource<WanProperties>, cloud: Cloud): void {
         properties.virtualHubs = backReferences(cloud, id, VIRTUAL_HUB)
         properties.vpnSites = backReferences(cloud, id, VPN_SITE)
       },
     }),
-    generalRules({ type: VIRTUAL_WAN, inUse: {} }),
-    defineType<HubProperties>({
+    networkType<HubProperties>({
       type: VIRTUAL_HUB,
       inline: { virtualHubRouteTableV2s: { segment: 'routeTables', keepWhenOmitted: true } },
       defaults: {
@@ -129,6 +126,8 @@ export const hubs: Service = {
           hubRoutingPreference: 'ExpressRoute',
         },
       },
+      maxNameLength: 256,
+      constraints: [{ immutable: ['properties.addressPrefix', 'properties.virtualWan.id'] }, { inUse: true }],
       shape: shapeHub,
       check: checkHub,
       effects({ cloud, resource, previous }: Write<HubProperties>): void {
@@ -144,13 +143,6 @@ export const hubs: Service = {
         'POST outboundRoutes': acceptWithEmptyList,
       },
     }),
-    generalRules({
-      type: VIRTUAL_HUB,
-      maxNameLength: 256,
-      immutable: { 'properties.addressPrefix': true, 'properties.virtualWan.id': true },
-      inUse: {},
-    }),
-    defineType({ type: SECURITY_PARTNER }),
-    generalRules({ type: SECURITY_PARTNER, sameRegion: ['properties.virtualHub.id'] }),
+    networkType({ type: SECURITY_PARTNER, constraints: [{ sameRegion: 'properties.virtualHub.id' }] }),
   ],
 }

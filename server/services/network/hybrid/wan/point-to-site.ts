@@ -3,10 +3,10 @@ import { type Call, defineType, type Service, type Write } from '../../../../arm
 import type { Answer } from '../../../../common/http.ts'
 import { acceptWithoutResult, acceptWithResource, profileUrl } from '../../actions.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { POINT_TO_SITE_GATEWAY } from '../type-names.ts'
-import { gatewayInHub, type Resident, requireStandardWan } from './hub-residents.ts'
+import { GATEWAY_IN_HUB, type Resident, requireStandardWan } from './hub-residents.ts'
 import { type Routed, shapeGatewayRouting } from './routing.ts'
 
 interface GatewayProperties extends Resident {
@@ -20,7 +20,7 @@ interface PoolProperties extends Routed {
 
 export const pointToSite: Service = {
   types: [
-    defineType<GatewayProperties>({
+    networkType<GatewayProperties>({
       type: POINT_TO_SITE_GATEWAY,
       inline: { p2SConnectionConfigurations: { segment: 'p2sConnectionConfigurations' } },
       defaults: {
@@ -33,6 +33,7 @@ export const pointToSite: Service = {
           radiusProxyIPs: [],
         },
       },
+      constraints: [...GATEWAY_IN_HUB, { required: 'properties.vpnServerConfiguration.id' }],
       shape({ cloud, resource: { properties } }: Write<GatewayProperties>): void {
         properties.vpnServerConfigurationLocation = regionOf(cloud, properties.vpnServerConfiguration?.id)
       },
@@ -45,8 +46,6 @@ export const pointToSite: Service = {
         'POST disconnectP2sVpnConnections': acceptWithoutResult,
       },
     }),
-    ...gatewayInHub(POINT_TO_SITE_GATEWAY),
-    generalRules({ type: POINT_TO_SITE_GATEWAY, required: ['properties.vpnServerConfiguration.id'] }),
     defineType<PoolProperties>({
       type: `${POINT_TO_SITE_GATEWAY}/p2sConnectionConfigurations`,
       defaults: { properties: { enableInternetSecurity: true } },

@@ -1,28 +1,22 @@
 // A route server is a hub outside any WAN, placed in a subnet by its IP configuration.
 
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { same } from '../../../../arm/ids.ts'
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, defineType, type Service, type Write } from '../../../../arm/service.ts'
+import type { Call, Service, Write } from '../../../../arm/service.ts'
 import type { Answer } from '../../../../common/http.ts'
 import { type Cidr, parseCidr } from '../../cidr.ts'
-import { exclusive } from '../../exclusive.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import { parentIdOf } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import type { SubnetProperties } from '../../subnets.ts'
-import { addressAt, checkReservedSubnet, IN_OWN_REGION, ipv4RangeOf } from '../placement.ts'
+import { addressAt, checkReservedSubnet, IN_SUBNET, ipv4RangeOf } from '../placement.ts'
 import { VIRTUAL_HUB } from '../type-names.ts'
-import { checkAsn } from '../vpn/bgp.ts'
 import type { HubProperties } from './hubs.ts'
 
-interface PeerProperties {
-  peerAsn?: number
-}
-
 const IP_CONFIGURATION = `${VIRTUAL_HUB}/ipConfigurations`
-const BGP_CONNECTION = `${VIRTUAL_HUB}/bgpConnections`
 
 /** Stands in for a subnet that the emulator does not hold. */
 const ASSUMED_RANGE = parseCidr('10.0.254.0/26') as Cidr
@@ -58,38 +52,32 @@ function checkPlacement(write: Write<IpConfigurationProperties>): void {
       `Subnet ${subnetId} cannot hold a route server while it has a network security group.`,
     )
   }
+  const rival = cloud.referrers(subnetId ?? '', IP_CONFIGURATION).find(({ source }) => !same(source.id, resource.id))
+  if (rival) {
+    cloud.refuse(
+      rules['route-server-misplaced'],
+      `Subnet ${subnetId} already holds the route server ${parentIdOf(rival.source)}.`,
+    )
+  }
 }
 
-function acceptWithoutRoutes(call: Call<PeerProperties>): Answer {
+function acceptWithoutRoutes(call: Call): Answer {
   return call.accepted({ RouteServiceRole_IN_0: [], RouteServiceRole_IN_1: [] })
 }
 
 export const routeServers: Service = {
   rules: [rules],
   types: [
-    defineType<IpConfigurationProperties>({
+    networkType<IpConfigurationProperties>({
       type: IP_CONFIGURATION,
-      defaults: { properties: { privateIPAllocationMethod: 'Dynamic' } },
+      ...IN_SUBNET,
+      tidiesReferences: true,
       check: checkPlacement,
     }),
-    generalRules({
-      type: IP_CONFIGURATION,
-      required: ['properties.subnet.id'],
-      sameRegion: IN_OWN_REGION,
-      tidiesReferences: true,
-    }),
-    exclusive<IpConfigurationProperties>({
-      type: IP_CONFIGURATION,
-      rule: rules['route-server-misplaced'],
-      claims: ({ properties }) => [properties.subnet?.id],
-      message: ({ properties }, rival) =>
-        `Subnet ${properties.subnet?.id} already holds the route server ${parentIdOf(rival)}.`,
-    }),
-    defineType<PeerProperties>({
-      type: BGP_CONNECTION,
-      check: (write: Write<PeerProperties>): void => checkAsn(write, write.resource.properties.peerAsn),
+    networkType({
+      type: `${VIRTUAL_HUB}/bgpConnections`,
+      constraints: [{ required: ['properties.peerAsn', 'properties.peerIp'] }],
       endpoints: { 'POST learnedRoutes': acceptWithoutRoutes, 'POST advertisedRoutes': acceptWithoutRoutes },
     }),
-    generalRules({ type: BGP_CONNECTION, required: ['properties.peerAsn', 'properties.peerIp'] }),
   ],
 }

@@ -1,14 +1,14 @@
 // A hub's route tables, route maps and routing intent, and how connections are tied to them.
 
 import type { Cloud } from '../../../../arm/cloud.ts'
+import { same } from '../../../../arm/ids.ts'
 import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
-import { exclusive } from '../../exclusive.ts'
-import { generalRules } from '../../general-rules.ts'
 import { type Link, parentIdOf } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { isOneOf } from '../../values.ts'
 import { VIRTUAL_HUB } from '../type-names.ts'
@@ -34,17 +34,13 @@ interface RouteTableProperties {
   propagatingConnections?: string[]
 }
 
-const ROUTE_TABLE = `${VIRTUAL_HUB}/hubRouteTables`
-const ROUTE_MAP = `${VIRTUAL_HUB}/routeMaps`
-const ROUTING_INTENT = `${VIRTUAL_HUB}/routingIntent`
-
 /** The tables that every hub in a WAN has, with their labels. */
 export const BUILT_IN_TABLES = new Map([
   ['defaultRouteTable', 'default'],
   ['noneRouteTable', 'none'],
 ])
 
-const routingRules = defineRules(NETWORK, 'virtualHubs/hubRouteTables', {
+const rules = defineRules(NETWORK, 'virtualHubs/hubRouteTables', {
   'hub-built-in-route-table-delete': {
     summary: "A hub's defaultRouteTable or noneRouteTable is deleted.",
     evidence: [azureDocs('articles/virtual-wan/how-to-virtual-hub-routing')],
@@ -88,8 +84,14 @@ function connectionsBy(cloud: Cloud, id: string, field: string): string[] {
 
 function checkNames({ cloud, resource }: Write<unknown>, items: { name?: string }[]): void {
   const name = findRepeat(items, (item) => item.name)?.key
-  if (name)
-    cloud.refuse(routingRules['hub-duplicate-route-name'], `${resource.id} has more than one entry named ${name}.`)
+  if (name) cloud.refuse(rules['hub-duplicate-route-name'], `${resource.id} has more than one entry named ${name}.`)
+}
+
+function checkOnlyIntent({ cloud, resource }: Write): void {
+  const hubId = parentIdOf(resource)
+  const rival = cloud.children(hubId, 'routingIntent').find(({ id }) => !same(id, resource.id))
+  if (!rival) return
+  cloud.refuse(rules['hub-second-routing-intent'], `Virtual hub ${hubId} already has the routing intent ${rival.name}.`)
 }
 
 function shapeRouteMap({ resource: { properties } }: Write<RouteMapProperties>): void {
@@ -103,16 +105,17 @@ function shapeRouteMap({ resource: { properties } }: Write<RouteMapProperties>):
 }
 
 export const routing: Service = {
-  rules: [routingRules],
+  rules: [rules],
   types: [
-    defineType<RouteTableProperties>({
-      type: ROUTE_TABLE,
+    networkType<RouteTableProperties>({
+      type: `${VIRTUAL_HUB}/hubRouteTables`,
       defaults: { properties: { routes: [], labels: [] } },
+      constraints: [{ inUse: true }],
       check: (write: Write<RouteTableProperties>): void => checkNames(write, write.resource.properties.routes),
       beforeRemove({ cloud, resource, cause }: Removal<RouteTableProperties>): void {
         if (cause !== 'request' || !isOneOf(resource.name, [...BUILT_IN_TABLES.keys()])) return
         cloud.refuse(
-          routingRules['hub-built-in-route-table-delete'],
+          rules['hub-built-in-route-table-delete'],
           `The built-in route table ${resource.id} cannot be deleted.`,
         )
       },
@@ -121,10 +124,10 @@ export const routing: Service = {
         properties.propagatingConnections = connectionsBy(cloud, id, 'propagatedRouteTables')
       },
     }),
-    generalRules({ type: ROUTE_TABLE, inUse: {} }),
-    defineType<RouteMapProperties>({
-      type: ROUTE_MAP,
+    networkType<RouteMapProperties>({
+      type: `${VIRTUAL_HUB}/routeMaps`,
       defaults: { properties: { rules: [] } },
+      constraints: [{ inUse: true }],
       shape: shapeRouteMap,
       check: (write: Write<RouteMapProperties>): void => checkNames(write, write.resource.properties.rules),
       present({ id, properties }: Resource<RouteMapProperties>, cloud: Cloud): void {
@@ -132,13 +135,10 @@ export const routing: Service = {
         properties.associatedOutboundConnections = connectionsBy(cloud, id, 'outboundRouteMap')
       },
     }),
-    generalRules({ type: ROUTE_MAP, inUse: {} }),
-    defineType({ type: ROUTING_INTENT, defaults: { properties: { routingPolicies: [] } } }),
-    exclusive({
-      type: ROUTING_INTENT,
-      rule: routingRules['hub-second-routing-intent'],
-      claims: (intent) => [parentIdOf(intent)],
-      message: (intent, rival) => `Virtual hub ${parentIdOf(intent)} already has the routing intent ${rival.name}.`,
+    defineType({
+      type: `${VIRTUAL_HUB}/routingIntent`,
+      defaults: { properties: { routingPolicies: [] } },
+      check: checkOnlyIntent,
     }),
   ],
 }

@@ -6,14 +6,14 @@ import { type Call, defineType, type Resource, type Service, type Write } from '
 import { type Answer, ok } from '../../../../common/http.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { acceptWithoutResult, acceptWithResource } from '../../actions.ts'
-import { generalRules } from '../../general-rules.ts'
 import { type Link, parentIdOf } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { publicAddressKey } from '../../public-addresses.ts'
 import { NETWORK } from '../../rules.ts'
 import { managedAddresses } from '../placement.ts'
 import { VPN_GATEWAY } from '../type-names.ts'
 import { AZURE_ASN, type BgpSettings, customPeering } from '../vpn/bgp.ts'
-import { gatewayInHub, hubAddresses, type Resident } from './hub-residents.ts'
+import { GATEWAY_IN_HUB, hubAddresses, type Resident } from './hub-residents.ts'
 import { type Routed, shapeGatewayRouting } from './routing.ts'
 
 interface GatewayProperties extends Resident {
@@ -24,7 +24,6 @@ interface GatewayProperties extends Resident {
 interface ConnectionProperties extends Routed {
   remoteVpnSite?: Link
   vpnLinkConnections?: object[]
-  ipsecPolicies?: object[]
 }
 
 interface LinkProperties {
@@ -33,7 +32,6 @@ interface LinkProperties {
 }
 
 const CONNECTION = `${VPN_GATEWAY}/vpnConnections`
-const LINK_CONNECTION = `${CONNECTION}/vpnLinkConnections`
 
 const STATUS = { connectionStatus: 'Unknown', ingressBytesTransferred: 0, egressBytesTransferred: 0 }
 
@@ -52,7 +50,12 @@ const TUNNEL_DEFAULTS = {
 const rules = defineRules(NETWORK, 'vpnGateways/vpnConnections', {
   'vpn-connection-policy-beside-links': {
     summary: 'A connection that has links is given an IPsec policy of its own.',
+    forbids: { 'properties.vpnLinkConnections': true, 'properties.ipsecPolicies': true },
+    // Only then are the links still in the connection.
+    stage: 'shape',
     code: 'VpnConnectionPropertyIsDeprecated',
+    message:
+      'Update request for VpnConnection {id} contains deprecated property IpsecPolicies. Please use corresponding VpnSiteLinkConnection property instead.',
     basis: 'recorded',
     wayOut: 'Put the policy on each link.',
   },
@@ -77,16 +80,9 @@ function shapeGateway(write: Write<GatewayProperties>): void {
 }
 
 function shapeConnection(write: Write<ConnectionProperties>): void {
-  const { cloud, resource } = write
-  const { properties } = resource
+  const { properties } = write.resource
   shapeGatewayRouting(write)
   if (!properties.vpnLinkConnections?.length) fillDefaults(properties, TUNNEL_DEFAULTS)
-  else if (properties.ipsecPolicies?.length) {
-    cloud.refuse(
-      rules['vpn-connection-policy-beside-links'],
-      `Update request for VpnConnection ${resource.id} contains deprecated property IpsecPolicies. Please use corresponding VpnSiteLinkConnection property instead.`,
-    )
-  }
 }
 
 function checkLink({ cloud, resource }: Write<LinkProperties>): void {
@@ -103,7 +99,7 @@ function checkLink({ cloud, resource }: Write<LinkProperties>): void {
 export const vpnGateways: Service = {
   rules: [rules],
   types: [
-    defineType<GatewayProperties>({
+    networkType<GatewayProperties>({
       type: VPN_GATEWAY,
       inline: {
         connections: { segment: 'vpnConnections', keepWhenOmitted: true },
@@ -118,6 +114,7 @@ export const vpnGateways: Service = {
           isRoutingPreferenceInternet: false,
         },
       },
+      constraints: GATEWAY_IN_HUB,
       lookupKeys: ({ properties }: Resource<GatewayProperties>): (string | undefined)[] =>
         (properties.ipConfigurations ?? []).map(({ publicIpAddress }) => publicAddressKey(publicIpAddress)),
       shape: shapeGateway,
@@ -127,17 +124,16 @@ export const vpnGateways: Service = {
         'POST stoppacketcapture': acceptWithoutResult,
       },
     }),
-    ...gatewayInHub(VPN_GATEWAY),
-    defineType<ConnectionProperties>({
+    networkType<ConnectionProperties>({
       type: CONNECTION,
       inline: { vpnLinkConnections: {} },
       defaults: { properties: { ...STATUS, enableInternetSecurity: false } },
+      constraints: [{ required: 'properties.remoteVpnSite.id' }],
       shape: shapeConnection,
       endpoints: { 'POST startpacketcapture': acceptWithoutResult, 'POST stoppacketcapture': acceptWithoutResult },
     }),
-    generalRules({ type: CONNECTION, required: ['properties.remoteVpnSite.id'] }),
     defineType<LinkProperties>({
-      type: LINK_CONNECTION,
+      type: `${CONNECTION}/vpnLinkConnections`,
       conventions: { hasProvisioningState: true },
       defaults: {
         properties: {

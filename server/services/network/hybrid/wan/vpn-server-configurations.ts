@@ -2,36 +2,44 @@
 
 import type { Cloud } from '../../../../arm/cloud.ts'
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import { type Case, defineRules } from '../../../../arm/rules/rule.ts'
+import type { Resource, Service, Write } from '../../../../arm/service.ts'
 import { backReferences } from '../../../shared/relations.ts'
-import { generalRules } from '../../general-rules.ts'
 import type { Link } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
-import { isOneOf } from '../../values.ts'
 import { POINT_TO_SITE_GATEWAY } from '../type-names.ts'
 
 interface RadiusServer {
-  radiusServerAddress?: string
   radiusServerSecret?: string
 }
 
 interface ServerProperties extends RadiusServer {
   vpnProtocols?: string[]
-  vpnAuthenticationTypes: string[]
-  vpnClientRootCertificates: object[]
   radiusServers: RadiusServer[]
-  aadAuthenticationParameters?: { aadTenant?: string }
   p2SVpnGateways?: Link[] | undefined
 }
 
 const SERVER_CONFIGURATION = 'Microsoft.Network/vpnServerConfigurations'
-const POLICY_GROUP = `${SERVER_CONFIGURATION}/configurationPolicyGroups`
+
+/** A kind of authentication needs any one of its settings. */
+function authenticatesBy(kind: string, ...settings: string[]): Case {
+  return {
+    when: { 'properties.vpnAuthenticationTypes': kind },
+    forbids: Object.fromEntries(settings.map((path) => [path, false])),
+    message: `The settings for ${kind} authentication are not specified in {id}.`,
+  }
+}
 
 const rules = defineRules(NETWORK, 'vpnServerConfigurations', {
   'vpn-server-authentication-incomplete': {
     summary:
       'A VPN server configuration chooses a kind of authentication, and lacks its certificates, servers or tenant.',
+    cases: [
+      authenticatesBy('Certificate', 'properties.vpnClientRootCertificates'),
+      authenticatesBy('Radius', 'properties.radiusServerAddress', 'properties.radiusServers'),
+      authenticatesBy('AAD', 'properties.aadAuthenticationParameters.aadTenant'),
+    ],
     evidence: [providerDocs('vpn_server_configuration')],
   },
 })
@@ -42,25 +50,10 @@ function shapeServer({ resource: { properties } }: Write<ServerProperties>): voi
   for (const server of [properties, ...properties.radiusServers]) delete server.radiusServerSecret
 }
 
-function checkServer({ cloud, resource: { id, properties } }: Write<ServerProperties>): void {
-  const settings = {
-    Certificate: properties.vpnClientRootCertificates.length,
-    Radius: properties.radiusServerAddress || properties.radiusServers.length,
-    AAD: properties.aadAuthenticationParameters?.aadTenant,
-  }
-  for (const [kind, given] of Object.entries(settings)) {
-    if (given || !isOneOf(kind, properties.vpnAuthenticationTypes)) continue
-    cloud.refuse(
-      rules['vpn-server-authentication-incomplete'],
-      `The settings for ${kind} authentication are not specified in ${id}.`,
-    )
-  }
-}
-
 export const vpnServerConfigurations: Service = {
   rules: [rules],
   types: [
-    defineType<ServerProperties>({
+    networkType<ServerProperties>({
       type: SERVER_CONFIGURATION,
       inline: { configurationPolicyGroups: { keepWhenOmitted: true } },
       defaults: {
@@ -74,14 +67,16 @@ export const vpnServerConfigurations: Service = {
           vpnClientIpsecPolicies: [],
         },
       },
+      constraints: [{ inUse: true }],
       shape: shapeServer,
-      check: checkServer,
       present({ id, properties }: Resource<ServerProperties>, cloud: Cloud): void {
         properties.p2SVpnGateways = backReferences(cloud, id, POINT_TO_SITE_GATEWAY)
       },
     }),
-    generalRules({ type: SERVER_CONFIGURATION, inUse: {} }),
-    defineType({ type: POLICY_GROUP, defaults: { properties: { isDefault: false, priority: 0, policyMembers: [] } } }),
-    generalRules({ type: POLICY_GROUP, inUse: {} }),
+    networkType({
+      type: `${SERVER_CONFIGURATION}/configurationPolicyGroups`,
+      defaults: { properties: { isDefault: false, priority: 0, policyMembers: [] } },
+      constraints: [{ inUse: true }],
+    }),
   ],
 }

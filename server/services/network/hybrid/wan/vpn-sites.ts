@@ -1,47 +1,40 @@
 import { lastSegment, same } from '../../../../arm/ids.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Service, type Write } from '../../../../arm/service.ts'
-import { generalRules } from '../../general-rules.ts'
+import type { Service, Write } from '../../../../arm/service.ts'
 import type { Child } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { VPN_SITE } from '../type-names.ts'
-import { checkDeviceAddress } from '../vpn/local-gateways.ts'
-
-interface LinkProperties {
-  ipAddress?: string
-  fqdn?: string
-}
 
 interface SiteProperties {
   ipAddress?: string
-  vpnSiteLinks?: Child<LinkProperties>[]
+  vpnSiteLinks?: Child<object>[]
 }
-
-const SITE_LINK = `${VPN_SITE}/vpnSiteLinks`
 
 const rules = defineRules(NETWORK, 'vpnSites', {
   'vpn-site-default-link-missing': {
     summary: 'A site that had an address of its own is given links, and none of them has the name of the site.',
+    when: getsFirstLinks,
+    needs: ({ resource }: Write<SiteProperties>): unknown =>
+      resource.properties.vpnSiteLinks?.some(({ name, id = '' }) => same(name ?? lastSegment(id), resource.name)),
+    // Only then are the links from before the write still stored.
+    stage: 'shape',
     code: 'MissingDefaultLinkForVpnSiteDuringMigrationToLinkFormat',
+    message:
+      'Default Vpn link is missing while migrating Vpn Site {id} to include links. One default link with same name and properties as VpnSite {name} is mandatory.',
     basis: 'recorded',
   },
 })
 
-function checkMigration({ cloud, resource, previous }: Write<SiteProperties>): void {
-  const links = resource.properties.vpnSiteLinks ?? []
-  const isMigrating = previous?.properties.ipAddress && cloud.children(resource.id, 'vpnSiteLinks').length === 0
-  if (!isMigrating || links.length === 0) return
-  if (links.some(({ name, id = '' }) => same(name ?? lastSegment(id), resource.name))) return
-  cloud.refuse(
-    rules['vpn-site-default-link-missing'],
-    `Default Vpn link is missing while migrating Vpn Site ${resource.id} to include links. One default link with same name and properties as VpnSite ${resource.name} is mandatory.`,
-  )
+function getsFirstLinks({ cloud, resource, previous }: Write<SiteProperties>): unknown {
+  const hadOwnAddress = previous?.properties.ipAddress && cloud.children(resource.id, 'vpnSiteLinks').length === 0
+  return hadOwnAddress && resource.properties.vpnSiteLinks?.length
 }
 
 export const vpnSites: Service = {
   rules: [rules],
   types: [
-    defineType<SiteProperties>({
+    networkType<SiteProperties>({
       type: VPN_SITE,
       inline: { vpnSiteLinks: {} },
       defaults: {
@@ -51,17 +44,12 @@ export const vpnSites: Service = {
           o365Policy: { breakOutCategories: { optimize: false, allow: false, default: false } },
         },
       },
-      // Only here are the links from before the write still stored.
-      shape: checkMigration,
+      constraints: [{ inUse: true }],
     }),
-    generalRules({ type: VPN_SITE, inUse: {} }),
-    defineType<LinkProperties>({
-      type: SITE_LINK,
+    networkType({
+      type: `${VPN_SITE}/vpnSiteLinks`,
       defaults: { properties: { linkProperties: { linkSpeedInMbps: 0 } } },
-      check(write: Write<LinkProperties>): void {
-        checkDeviceAddress(write, write.resource.properties.ipAddress, write.resource.properties.fqdn)
-      },
+      constraints: [{ maxPerParent: 4 }, { inUse: true }],
     }),
-    generalRules({ type: SITE_LINK, maxPerParent: 4, inUse: {} }),
   ],
 }

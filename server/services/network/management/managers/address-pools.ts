@@ -14,8 +14,8 @@ import {
 import { type Answer, ok } from '../../../../common/http.ts'
 import { addressCount, type Cidr, contains, findOverlap, formatCidr, parseCidrs } from '../../cidr.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
-import { generalRules } from '../../general-rules.ts'
 import { parentIdOf } from '../../links.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { AS_SPECIFIED, withSystemData } from '../conventions.ts'
 import { MANAGER } from './managers.ts'
@@ -35,15 +35,14 @@ interface StaticCidrProperties {
 
 const POOL = `${MANAGER}/ipamPools`
 const STATIC_CIDR = `${POOL}/staticCidrs`
-const TYPES = ['networkManagers/ipamPools', 'networkManagers/ipamPools/staticCidrs']
 
-const rules = defineRules(NETWORK, TYPES, {
+const rules = defineRules(NETWORK, [POOL, STATIC_CIDR], {
   'ipam-prefix-unavailable': {
     summary: 'A child pool or a static CIDR has a prefix outside its pool, or one that is already allocated.',
   },
   'ipam-pool-in-use': {
     summary: 'A pool is deleted, or loses a prefix, while a child pool or a network holds addresses from it.',
-    types: 'networkManagers/ipamPools',
+    types: POOL,
   },
 })
 
@@ -123,10 +122,12 @@ function associations({ cloud, resource: { id: poolId } }: Call<PoolProperties>)
 export const addressPools: Service = {
   rules: [rules],
   types: [
-    defineType<PoolProperties>({
+    networkType<PoolProperties>({
       type: POOL,
       conventions: AS_SPECIFIED,
       defaults: { properties: { addressPrefixes: [] } },
+      maxNameLength: 64,
+      constraints: [{ required: 'properties.addressPrefixes' }],
       lookupKeys: (pool: Resource<PoolProperties>): string[] => parentPoolOf(pool).map(poolKey),
       shape: shapePool,
       check: checkPool,
@@ -140,7 +141,6 @@ export const addressPools: Service = {
       },
       endpoints: { 'POST getPoolUsage': usage, 'POST listAssociatedResources': associations },
     }),
-    generalRules({ type: POOL, maxNameLength: 64, required: ['properties.addressPrefixes'] }),
     defineType<StaticCidrProperties>({
       type: STATIC_CIDR,
       defaults: { properties: { addressPrefixes: [] } },

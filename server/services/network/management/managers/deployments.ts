@@ -14,8 +14,8 @@ import { parentIdOf } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
 import { VIRTUAL_NETWORK } from '../../subnets.ts'
 import { isOneOf } from '../../values.ts'
-import { CONFIGURATION_KINDS, DEPLOYABLE_TYPES } from './configurations.ts'
-import { MANAGER, NETWORK_GROUP, STATIC_MEMBER } from './managers.ts'
+import { DEPLOYABLE_TYPES } from './configurations.ts'
+import { CONFIGURATION_KINDS, MANAGER, NETWORK_GROUP, STATIC_MEMBER } from './managers.ts'
 
 /** A connectivity configuration or a rule, as it was at the commit. */
 interface ActiveItem {

@@ -1,12 +1,11 @@
 import { parseId, same, topLevelOf } from '../../../../arm/ids.ts'
 import { regionOf } from '../../../../arm/regions.ts'
 import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
+import { type Case, defineRules } from '../../../../arm/rules/rule.ts'
 import { defineType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
-import { exclusive } from '../../exclusive.ts'
-import { generalRules } from '../../general-rules.ts'
 import { parentIdOf } from '../../links.ts'
 import { refuseWhileNested } from '../../nested-resources.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { SUBNET } from '../../subnets.ts'
 import { isOneOf } from '../../values.ts'
@@ -17,6 +16,14 @@ export const NETWORK_GROUP = `${MANAGER}/networkGroups`
 export const STATIC_MEMBER = `${NETWORK_GROUP}/staticMembers`
 const WORKSPACE = `${MANAGER}/verifierWorkspaces`
 const INTENT = `${WORKSPACE}/reachabilityAnalysisIntents`
+
+/** The segment of each kind of configuration, by the feature that it needs and under which it is deployed. */
+export const CONFIGURATION_KINDS = new Map([
+  ['Connectivity', 'connectivityConfigurations'],
+  ['SecurityAdmin', 'securityAdminConfigurations'],
+  ['SecurityUser', 'securityUserConfigurations'],
+  ['Routing', 'routingConfigurations'],
+])
 
 export interface ManagerProperties {
   networkManagerScopes: { subscriptions: string[]; managementGroups: string[] }
@@ -33,15 +40,23 @@ const SCOPE_PAGE = azureDocs('articles/virtual-network-manager/concept-network-m
 const rules = defineRules(NETWORK, 'networkManagers', {
   'manager-scope-taken': {
     summary: 'Two network managers have the same feature on the same subscription or management group.',
+    unique: featuresByScope,
+    message: 'The scope of network manager {id} overlaps that of {rival.id}, which has the same features.',
     evidence: [SCOPE_PAGE],
   },
   'manager-without-scope': {
     summary: 'A network manager has neither a subscription nor a management group as its scope.',
+    needs: ({ resource }: Write<ManagerProperties>): boolean => scopesOf(resource).length > 0,
+    message: 'Network manager {id} must have at least one scope.',
     evidence: [SCOPE_PAGE],
   },
   'manager-feature-not-enabled': {
     summary: "A configuration, or a group of subnets, needs a feature that is not among its manager's scope accesses.",
     types: 'networkManagers/*',
+    cases: [
+      ...[...CONFIGURATION_KINDS].map(([feature, segment]) => needsFeature(`${MANAGER}/${segment}`, feature)),
+      { ...needsFeature(NETWORK_GROUP, 'Routing'), when: { 'properties.memberType': 'Subnet' } },
+    ],
     evidence: [SCOPE_PAGE, providerDocs('network_manager_network_group')],
   },
   'manager-member-of-wrong-type': {
@@ -51,17 +66,22 @@ const rules = defineRules(NETWORK, 'networkManagers', {
   },
 })
 
-export function requireFeature({ cloud, id }: Write<unknown>, feature: string): void {
-  const manager = cloud.get<ManagerProperties>(topLevelOf(id).key)
-  if (isOneOf(feature, manager?.properties.networkManagerScopeAccesses ?? [])) return
-  cloud.refuse(
-    rules['manager-feature-not-enabled'],
-    `${id.id} needs the scope access ${feature}, which its network manager does not have.`,
-  )
+function needsFeature(type: string, feature: string): Case {
+  return {
+    on: type,
+    needs: ({ cloud, id }: Write): boolean =>
+      isOneOf(feature, cloud.get<ManagerProperties>(topLevelOf(id).key)?.properties.networkManagerScopeAccesses ?? []),
+    message: `{id} needs the scope access ${feature}, which its network manager does not have.`,
+  }
 }
 
 export function scopesOf({ properties: { networkManagerScopes } }: Resource<ManagerProperties>): string[] {
   return [...networkManagerScopes.subscriptions, ...networkManagerScopes.managementGroups]
+}
+
+function featuresByScope(manager: Resource<ManagerProperties>): string[] {
+  const features = manager.properties.networkManagerScopeAccesses
+  return scopesOf(manager).flatMap((scope) => features.map((feature) => `${scope}:${feature}`))
 }
 
 function checkMember({ cloud, resource }: Write<MemberProperties>): void {
@@ -76,7 +96,7 @@ function checkMember({ cloud, resource }: Write<MemberProperties>): void {
 export const managers: Service = {
   rules: [rules],
   types: [
-    defineType<ManagerProperties>({
+    networkType<ManagerProperties>({
       type: MANAGER,
       conventions: IMMEDIATE,
       defaults: {
@@ -86,40 +106,19 @@ export const managers: Service = {
           networkManagerScopeAccesses: [],
         },
       },
-      check({ cloud, resource }: Write<ManagerProperties>): void {
-        if (scopesOf(resource).length === 0) {
-          cloud.refuse(rules['manager-without-scope'], `Network manager ${resource.id} must have at least one scope.`)
-        }
-      },
+      maxNameLength: 64,
       beforeRemove: (removal: Removal<ManagerProperties>): void =>
         refuseWhileNested(removal, 'ipamPools', 'verifierWorkspaces'),
     }),
-    generalRules({ type: MANAGER, maxNameLength: 64 }),
-    exclusive<ManagerProperties>({
-      type: MANAGER,
-      rule: rules['manager-scope-taken'],
-      claims: (manager) =>
-        scopesOf(manager).flatMap((scope) =>
-          manager.properties.networkManagerScopeAccesses.map((feature) => `${scope}:${feature}`),
-        ),
-      message: ({ id }, rival) =>
-        `The scope of network manager ${id} overlaps that of ${rival.id}, which has the same features.`,
-    }),
-    defineType<{ memberType: string }>({
-      type: NETWORK_GROUP,
-      defaults: { properties: { memberType: 'VirtualNetwork' } },
-      check(write: Write<{ memberType: string }>): void {
-        if (same(write.resource.properties.memberType, 'Subnet')) requireFeature(write, 'Routing')
-      },
-    }),
-    defineType<MemberProperties>({
+    defineType({ type: NETWORK_GROUP, defaults: { properties: { memberType: 'VirtualNetwork' } } }),
+    networkType<MemberProperties>({
       type: STATIC_MEMBER,
+      constraints: [{ required: 'properties.resourceId' }],
       shape({ cloud, resource: { id, properties } }: Write<MemberProperties>): void {
         properties.region = regionOf(cloud, properties.resourceId) ?? regionOf(cloud, id)
       },
       check: checkMember,
     }),
-    generalRules({ type: STATIC_MEMBER, required: ['properties.resourceId'] }),
     defineType({
       type: WORKSPACE,
       conventions: AS_SPECIFIED,
@@ -127,8 +126,10 @@ export const managers: Service = {
         resource.location ??= regionOf(cloud, resource.id)
       },
     }),
-    defineType({ type: INTENT }),
-    generalRules({ type: INTENT, required: ['properties.sourceResourceId', 'properties.destinationResourceId'] }),
+    networkType({
+      type: INTENT,
+      constraints: [{ required: ['properties.sourceResourceId', 'properties.destinationResourceId'] }],
+    }),
     ...[MANAGER, NETWORK_GROUP, STATIC_MEMBER, WORKSPACE, INTENT].map(withSystemData),
   ],
 }

@@ -4,13 +4,12 @@ import { resourceNotFound } from '../../../../arm/errors.ts'
 import { isWithin, lastSegment, parseId, same } from '../../../../arm/ids.ts'
 import { isElsewhere, regionOf } from '../../../../arm/regions.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import { type Call, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { isObject } from '../../../../common/json.ts'
 import { textIn } from '../../actions.ts'
-import { exclusive } from '../../exclusive.ts'
-import { generalRules } from '../../general-rules.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { SECURITY_GROUP } from '../../traffic.ts'
 import { WATCHER } from './watchers.ts'
@@ -26,13 +25,17 @@ interface FlowLogProperties {
 }
 
 const FLOW_LOG = `${WATCHER}/flowLogs`
-const TYPE = 'networkWatchers/flowLogs'
 const TARGET = 'properties.targetResourceId'
 
-const rules = defineRules(NETWORK, TYPE, {
+const rules = defineRules(NETWORK, FLOW_LOG, {
   'flow-log-group-missing': {
     summary: 'A flow log names a network security group that does not exist.',
+    forbids: namesMissingGroup,
+    // Before the general answer to a dangling reference.
+    stage: 'shape',
     code: 'NetworkSecurityGroupNotFoundForFlowLog',
+    message:
+      'Network security group specified in flow log TargetResourceId {properties.targetResourceId} is not found.',
     basis: 'recorded',
   },
   'flow-log-storage-not-ready': {
@@ -49,19 +52,19 @@ const rules = defineRules(NETWORK, TYPE, {
   },
   'flow-log-second-for-target': {
     summary: 'A resource gets a second flow log.',
+    unique: ({ properties }: Resource<FlowLogProperties>): (string | undefined)[] => [properties.targetResourceId],
+    message: '{properties.targetResourceId} already has the flow log {rival.id}.',
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/2262'],
   },
 })
 
+function namesMissingGroup({ cloud, resource }: Write<FlowLogProperties>): boolean {
+  const { targetResourceId: target = '' } = resource.properties
+  return same(parseId(target)?.type, SECURITY_GROUP) && cloud.knows(target) && !cloud.get(target)
+}
+
 function shapeFlowLog({ cloud, resource }: Write<FlowLogProperties>): void {
   const { targetResourceId = '' } = resource.properties
-  const isMissing = cloud.knows(targetResourceId) && !cloud.get(targetResourceId)
-  if (isMissing && same(parseId(targetResourceId)?.type, SECURITY_GROUP)) {
-    cloud.refuse(
-      rules['flow-log-group-missing'],
-      `Network security group specified in flow log TargetResourceId ${targetResourceId} is not found.`,
-    )
-  }
   const guid = cloud.get<{ resourceGuid?: string }>(targetResourceId)?.properties.resourceGuid
   resource.properties.targetResourceGuid = guid ?? stableGuid(targetResourceId.toLowerCase())
   resource.location ??= regionOf(cloud, resource.id)
@@ -121,7 +124,7 @@ function configure(call: Call): Answer {
 export const flowLogs: Service = {
   rules: [rules],
   types: [
-    defineType<FlowLogProperties>({
+    networkType<FlowLogProperties>({
       type: FLOW_LOG,
       // Resource Manager tracks flow logs itself, and so answers for a missing one.
       conventions: { answersBusy: true, childNotFound: resourceNotFound },
@@ -133,15 +136,9 @@ export const flowLogs: Service = {
           format: { type: 'JSON', version: 1 },
         },
       },
+      constraints: [{ required: [TARGET, 'properties.storageId'] }],
       shape: shapeFlowLog,
       check: checkFlowLog,
-    }),
-    generalRules({ type: FLOW_LOG, required: [TARGET, 'properties.storageId'] }),
-    exclusive<FlowLogProperties>({
-      type: FLOW_LOG,
-      rule: rules['flow-log-second-for-target'],
-      claims: ({ properties }) => [properties.targetResourceId],
-      message: ({ properties }, rival) => `${properties.targetResourceId} already has the flow log ${rival.id}.`,
     }),
     extendType({
       type: WATCHER,

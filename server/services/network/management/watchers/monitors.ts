@@ -1,8 +1,8 @@
 import { regionOf } from '../../../../arm/regions.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Service, type Write } from '../../../../arm/service.ts'
+import type { Service, Write } from '../../../../arm/service.ts'
 import { setsState } from '../../actions.ts'
-import { generalRules } from '../../general-rules.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { WATCHER } from './watchers.ts'
 
@@ -15,8 +15,6 @@ interface MonitorProperties {
   monitoringStatus?: string
   startTime?: string
 }
-
-const MONITOR = `${WATCHER}/connectionMonitors`
 
 const rules = defineRules(NETWORK, 'networkWatchers/connectionMonitors', {
   'connection-monitor-unknown-name': {
@@ -50,8 +48,8 @@ function checkMonitor({ cloud, resource: { id, properties } }: Write<MonitorProp
 export const monitors: Service = {
   rules: [rules],
   types: [
-    defineType<MonitorProperties>({
-      type: MONITOR,
+    networkType<MonitorProperties>({
+      type: `${WATCHER}/connectionMonitors`,
       conventions: { answersBusy: true },
       defaults: { properties: { monitoringStatus: 'Running', outputs: [] } },
       shape: shapeMonitor,
@@ -61,6 +59,5 @@ export const monitors: Service = {
         'POST start': setsState('monitoringStatus', 'Running'),
       },
     }),
-    generalRules({ type: MONITOR }),
   ],
 }

@@ -3,9 +3,9 @@
 import { lastSegment, parseId, same } from '../../../../arm/ids.ts'
 import { providerDocs } from '../../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, defineType, type Service, type Write } from '../../../../arm/service.ts'
+import type { Call, Service, Write } from '../../../../arm/service.ts'
 import type { Answer } from '../../../../common/http.ts'
-import { generalRules } from '../../general-rules.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { isOneOf } from '../../values.ts'
 import { WATCHER } from './watchers.ts'
@@ -22,11 +22,12 @@ interface CaptureState {
   isStopped: boolean
 }
 
-const CAPTURE = `${WATCHER}/packetCaptures`
-
 const rules = defineRules(NETWORK, 'networkWatchers/packetCaptures', {
   'packet-capture-without-storage': {
     summary: 'A packet capture has neither a storage account nor a file path.',
+    needs: ({ resource }: Write<CaptureProperties>): boolean =>
+      Object.values(resource.properties.storageLocation ?? {}).some(Boolean),
+    message: 'Packet capture {id} must have a storage account or a file path.',
     evidence: [providerDocs('virtual_machine_packet_capture')],
   },
   'packet-capture-needs-agent': {
@@ -50,13 +51,7 @@ function shapeCapture({ cloud, resource, hidden }: Write<CaptureProperties>): vo
   }
 }
 
-function checkCapture({ cloud, resource: { id, properties } }: Write<CaptureProperties>): void {
-  if (!Object.values(properties.storageLocation ?? {}).some(Boolean)) {
-    cloud.refuse(
-      rules['packet-capture-without-storage'],
-      `Packet capture ${id} must have a storage account or a file path.`,
-    )
-  }
+function checkAgent({ cloud, resource: { properties } }: Write<CaptureProperties>): void {
   const machine = cloud.get(properties.target)
   if (!machine || !same(machine.type, 'Microsoft.Compute/virtualMachines')) return
   const publishers = cloud.children(machine.id, 'extensions').map((extension) => String(extension.properties.publisher))
@@ -86,8 +81,8 @@ function captureStatus({ cloud, resource, accepted }: Call<CaptureProperties>): 
 export const packetCaptures: Service = {
   rules: [rules],
   types: [
-    defineType<CaptureProperties>({
-      type: CAPTURE,
+    networkType<CaptureProperties>({
+      type: `${WATCHER}/packetCaptures`,
       conventions: { answersBusy: true },
       defaults: {
         properties: {
@@ -98,8 +93,9 @@ export const packetCaptures: Service = {
           filters: [],
         },
       },
+      constraints: [{ required: 'properties.target' }, { sameRegion: 'properties.target' }],
       shape: shapeCapture,
-      check: checkCapture,
+      check: checkAgent,
       endpoints: {
         'POST queryStatus': captureStatus,
         'POST stop'({ cloud, id, accepted }: Call<CaptureProperties>): Answer {
@@ -110,6 +106,5 @@ export const packetCaptures: Service = {
         },
       },
     }),
-    generalRules({ type: CAPTURE, required: ['properties.target'], sameRegion: ['properties.target'] }),
   ],
 }

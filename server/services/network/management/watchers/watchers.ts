@@ -2,10 +2,10 @@ import type { Cloud } from '../../../../arm/cloud.ts'
 import { idOf, same, topLevelOf } from '../../../../arm/ids.ts'
 import { findRegion } from '../../../../arm/regions.ts'
 import type { ArmRequest } from '../../../../arm/request.ts'
+import { claimKey } from '../../../../arm/rules/enforce.ts'
 import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Service } from '../../../../arm/service.ts'
-import { exclusive, isClaimed } from '../../exclusive.ts'
-import { generalRules } from '../../general-rules.ts'
+import type { Resource, Service } from '../../../../arm/service.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 
 export const WATCHER = 'Microsoft.Network/networkWatchers'
@@ -17,7 +17,9 @@ const AUTOMATIC_ID =
 const rules = defineRules(NETWORK, 'networkWatchers', {
   'watcher-second-in-region': {
     summary: 'A subscription gets a second network watcher in one region.',
+    unique: ({ id, location }: Resource): string[] => [`${idOf(id).subscription}:${location}`],
     code: 'NetworkWatcherCountLimitReached',
+    message: 'Cannot create more than 1 network watchers for this subscription in this region.',
     evidence: ['https://github.com/Azure/azure-cli/issues/15796'],
     wayOut: 'Read the existing watcher with a data source.',
   },
@@ -35,7 +37,7 @@ function assumeAutomaticWatcher(request: ArmRequest, cloud: Cloud): void {
   const isOwnGroup = cloud.get(group.key) !== undefined && !cloud.hidden(group.key).isAutomatic
   const isAboutWatcher = request.id.key === key && !request.collection
   if (isAboutWatcher && (isOwnGroup || !request.isRead)) return
-  if (isClaimed(cloud, rules['watcher-second-in-region'], WATCHER, `${subscription}:${location}`)) return
+  if (cloud.count(claimKey(rules['watcher-second-in-region'], WATCHER, `${subscription}:${location}`)) > 0) return
   const groupId = `/subscriptions/${subscription}/resourceGroups/NetworkWatcherRG`
   if (!cloud.get(groupId)) cloud.put(groupId, { location }, { isAutomatic: true })
   cloud.assume(cloud.put(`${groupId}/providers/${WATCHER}/NetworkWatcher_${location}`, { location }).id)
@@ -45,17 +47,10 @@ export const watchers: Service = {
   rules: [rules],
   guard: assumeAutomaticWatcher,
   types: [
-    defineType({
+    networkType({
       type: WATCHER,
       conventions: { answersBusy: false, polling: { create: 'asyncOperation', update: 'asyncOperation' } },
       defaults: { properties: { runningOperationIds: [] } },
-    }),
-    generalRules({ type: WATCHER }),
-    exclusive({
-      type: WATCHER,
-      rule: rules['watcher-second-in-region'],
-      claims: ({ id, location }) => [`${idOf(id).subscription}:${location}`],
-      message: () => 'Cannot create more than 1 network watchers for this subscription in this region.',
     }),
   ],
 }
