@@ -9,6 +9,7 @@ import { disks } from './compute/disks.ts'
 import { machines } from './compute/machines.ts'
 import { scaleSets } from './compute/scale-sets.ts'
 import { registries } from './container-registry/registries.ts'
+import { eventHubs } from './event-hub/namespaces.ts'
 import { components } from './insights/components.ts'
 import { diagnosticSettings } from './insights/diagnostic-settings.ts'
 import { vaultAccessPolicies } from './key-vault/access-policies.ts'
@@ -19,9 +20,11 @@ import { identities } from './managed-identity/identities.ts'
 import { managementGroups } from './management/management-groups.ts'
 import { networkServices } from './network/index.ts'
 import { workspaces } from './operational-insights/workspaces.ts'
+import { postgresql } from './postgresql/flexible-servers.ts'
+import { relay } from './relay/namespaces.ts'
 import { resourceServices } from './resources/index.ts'
+import { serviceBus } from './service-bus/namespaces.ts'
 import { neighbourConventions } from './shared/conventions.ts'
-import { messaging } from './shared/messaging.ts'
 import { sql } from './sql/servers.ts'
 import { storageAccounts } from './storage/accounts.ts'
 import { storageChildren } from './storage/children.ts'
@@ -44,10 +47,13 @@ export const builtInServices: readonly Service[] = [
   workspaces,
   components,
   diagnosticSettings,
-  messaging,
+  relay,
+  eventHubs,
+  serviceBus,
   redis,
   registries,
   sql,
+  postgresql,
   locks,
   roleDefinitions,
   roleAssignments,

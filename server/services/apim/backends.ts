@@ -2,8 +2,8 @@ import type { Call, Removal, Service, Write } from '../../arm/service.ts'
 import { type Answer, answer } from '../../common/http.ts'
 import { defineEntity } from './entity.ts'
 import { entityId } from './scope.ts'
-import { NAMED_VALUE, namedValueUsage, refuseWhileUsed, usageRules } from './usage.ts'
-import { checkResourceUrl, refuseField, refuseUnlessExists, validationRules } from './validation.ts'
+import { mayBeUrl, namedValueUsage, refuseWhileUsed } from './usage.ts'
+import { refuseUnlessExists } from './validation.ts'
 
 export interface Backend {
   url?: string
@@ -21,10 +21,7 @@ export interface Backend {
 }
 
 function shape({ cloud, id, resource: { properties } }: Write<Backend>): void {
-  const { url = '', pool, credentials, type } = properties
-  if (type?.toLowerCase() !== 'pool' && !URL.canParse(url) && !url.match(NAMED_VALUE)) {
-    refuseField(cloud, validationRules['apim-invalid-field'], 'url', "'url' must be an absolute URL.")
-  }
+  const { pool, credentials } = properties
   for (const member of pool?.services ?? []) {
     member.id = entityId(id.id, 'backends', member.id ?? '')
     refuseUnlessExists(cloud, 'pool', member.id)
@@ -40,16 +37,24 @@ function shape({ cloud, id, resource: { properties } }: Write<Backend>): void {
 }
 
 export const backends: Service = {
-  rules: [usageRules],
   types: defineEntity<Backend>({
     path: 'backends',
     inWorkspaces: true,
-    choices: { protocol: ['http', 'soap'], type: ['Single', 'Pool'] },
-    maxLengths: { url: 2000, description: 2000, title: 300 },
+    constraints: [
+      {
+        when: { 'properties.type': { not: 'Pool' } },
+        needs: ({ resource }: Write<Backend>): boolean => mayBeUrl(resource.properties.url),
+        target: 'url',
+        message: "'url' must be an absolute URL.",
+      },
+      { field: ['properties.url', 'properties.description'], maxLength: 2000 },
+      { field: 'properties.title', maxLength: 300 },
+      { field: 'properties.protocol', oneOf: ['http', 'soap'] },
+      { field: 'properties.type', oneOf: ['Single', 'Pool'] },
+    ],
     secrets: ['properties.credentials'],
     lookupKeys: namedValueUsage,
     shape,
-    check: checkResourceUrl,
     afterRemove: (removal: Removal<Backend>): void => refuseWhileUsed(removal, 'backends', 'Backend'),
     endpoints: { 'POST reconnect': (_call: Call<Backend>): Answer => answer(202) },
   }),

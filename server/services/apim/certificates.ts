@@ -4,10 +4,10 @@ import { digest } from '../../common/digest.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { readCertificate } from '../shared/certificates/read.ts'
 import { defineEntity } from './entity.ts'
-import { type KeyVaultSource, keyVaultRules, readKeyVaultSecret } from './key-vault.ts'
+import { type KeyVaultSource, readKeyVaultSecret } from './key-vault.ts'
 import { summaryOf } from './service/host-names.ts'
 import { refuseWhileUsed } from './usage.ts'
-import { refuseField, VALIDATION } from './validation.ts'
+import { VALIDATION } from './validation.ts'
 
 interface CertificateProperties {
   data?: string
@@ -23,8 +23,6 @@ const YEAR_MS = 365 * 86_400_000
 const rules = defineRules(VALIDATION, 'certificates', {
   'apim-certificate-unreadable': {
     summary: 'The data of a certificate is no certificate, or its password is wrong.',
-    basis: 'inferred',
-    evidence: [],
   },
 })
 
@@ -34,12 +32,8 @@ function shape({ cloud, id, resource }: Write<CertificateProperties>): void {
   const certificate = secret ? secret.certificate() : readCertificate(data, password)
   const isAssumed = keyVault?.secretIdentifier && !secret
   if (!certificate && !isAssumed) {
-    refuseField(
-      cloud,
-      rules['apim-certificate-unreadable'],
-      'data',
-      'Unable to read the certificate with the given password.',
-    )
+    const message = 'Unable to read the certificate with the given password.'
+    cloud.refuse(rules['apim-certificate-unreadable'], message, { field: 'data' })
   }
   const { subject, thumbprint, expiry } = certificate
     ? summaryOf(certificate)
@@ -52,7 +46,7 @@ function shape({ cloud, id, resource }: Write<CertificateProperties>): void {
 }
 
 export const certificates: Service = {
-  rules: [rules, keyVaultRules],
+  rules: [rules],
   types: defineEntity<CertificateProperties>({
     path: 'certificates',
     inWorkspaces: true,

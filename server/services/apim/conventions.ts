@@ -6,7 +6,7 @@ import type { ArmRequest } from '../../arm/request.ts'
 import type { Service } from '../../arm/service.ts'
 import { digest } from '../../common/digest.ts'
 import { parentOf, SERVICE } from './scope.ts'
-import { fieldDetails, GENERAL_MESSAGE, refuseUnlessExists } from './validation.ts'
+import { FIELD_REFUSALS, inFieldForm, refuseUnlessExists } from './validation.ts'
 
 /** From this api-version on, reads leave secrets out. */
 export const SECRETS_WITHHELD_FROM = '2019-12-01'
@@ -62,8 +62,11 @@ export const apiManagementConventions: Service = {
       }),
       childNotFound,
       topLevelNotFound: resourceNotFound,
-      malformed: (reason: string): ArmError =>
-        new ArmError(400, 'ValidationError', GENERAL_MESSAGE, fieldDetails('body', `${reason}.`)),
+      malformed(reason: string): ArmError {
+        const { message, extras } = inFieldForm({ field: 'body', message: `${reason}.` })
+        return new ArmError(400, 'ValidationError', message, extras)
+      },
+      refusals: FIELD_REFUSALS,
       preconditionFailed: (id: ResourceId): ArmError =>
         new ArmError(412, 'PreconditionFailed', `${shortName(id)} was modified since last retrieval.`),
       etag: { format: (version: string): string => `"${digest(version).toString('base64', 0, 8)}"`, inBody: false },

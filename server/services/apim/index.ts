@@ -15,18 +15,24 @@ import { backends } from './backends.ts'
 import { certificates } from './certificates.ts'
 import { apiManagementConventions } from './conventions.ts'
 import { exportLinks } from './documents/export.ts'
+import { entityRules } from './entity.ts'
+import { keyVaultRules } from './key-vault.ts'
 import { monitoring } from './monitoring.ts'
 import { namedValues } from './named-values.ts'
 import { policies } from './policies/policies.ts'
 import { reports } from './reports/reports.ts'
-import { gateways } from './self-hosted-gateways.ts'
+import { selfHostedGateways } from './self-hosted-gateways.ts'
 import { backups } from './service/backups.ts'
 import { services } from './service/service.ts'
 import { deletedServices } from './service/soft-delete.ts'
 import { tags } from './tags.ts'
+import { usageRules } from './usage.ts'
+import { validationRules } from './validation.ts'
 import { workspaces } from './workspaces.ts'
 
 export const apiManagementServices: readonly Service[] = [
+  // These rules are shared by many types.
+  { rules: [validationRules, entityRules, usageRules, keyVaultRules] },
   services,
   apiManagementConventions,
   deletedServices,
@@ -52,5 +58,5 @@ export const apiManagementServices: readonly Service[] = [
   monitoring,
   reports,
   workspaces,
-  gateways,
+  selfHostedGateways,
 ]

@@ -1,9 +1,10 @@
 import type { Cloud } from '../../arm/cloud.ts'
+import { providerIssue } from '../../arm/rules/evidence.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
 import { valueAt } from '../../common/json.ts'
 import { readVaultSecret, type VaultSecret } from '../key-vault/look-up.ts'
 import { serviceIdOf } from './scope.ts'
-import { refuseField, VALIDATION } from './validation.ts'
+import { VALIDATION } from './validation.ts'
 
 export interface KeyVaultSource {
   secretIdentifier?: string
@@ -14,8 +15,7 @@ export interface KeyVaultSource {
 export const keyVaultRules = defineRules(VALIDATION, ['namedValues', 'certificates'], {
   'apim-key-vault-secret-unreadable': {
     summary: 'A Key Vault secret does not exist, or the service has no managed identity to read it with.',
-    basis: 'inferred',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/26078'],
+    evidence: [providerIssue(26078)],
     wayOut:
       'Give the service an identity block. For a user-assigned identity, also give its client ID with the secret.',
   },
@@ -47,7 +47,7 @@ export function fetchSecret(
 export function readKeyVaultSecret(cloud: Cloud, entityId: string, source: KeyVaultSource): VaultSecret | undefined {
   const { problem, secret } = fetchSecret(cloud, cloud.get(serviceIdOf(entityId)), source)
   if (problem)
-    refuseField(cloud, keyVaultRules['apim-key-vault-secret-unreadable'], 'keyVault', problem, { async: true })
+    cloud.refuse(keyVaultRules['apim-key-vault-secret-unreadable'], problem, { field: 'keyVault', async: true })
   source.lastStatus = { code: 'Success', timeStampUtc: cloud.clock.isoNow() }
   return secret
 }

@@ -41,6 +41,7 @@ export function defineLink(path: string, found: 200 | 204, isReadable = false): 
   }
   return defineEntity<LinkProperties>({
     path,
+    // Self-hosted gateways belong to the service alone.
     inWorkspaces: !path.startsWith('gateways'),
     conventions: { hasProvisioningState: false },
     endpoints: isReadable ? {} : unreadable,
@@ -65,7 +66,7 @@ export function defineNamedLink(
   return defineEntity({
     path,
     inWorkspaces: true,
-    required: [field],
+    constraints: [{ required: `properties.${field}` }],
     refers: { [field]: field.replace(/Id$/, 's') },
     effects({ cloud, resource, previous }: Write): void {
       if (!cloud.get(String(resource.properties[field]))) return

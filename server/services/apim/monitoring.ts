@@ -6,7 +6,6 @@ import { isObject, type JsonObject } from '../../common/json.ts'
 import { defineEntity } from './entity.ts'
 import { containerIdOf, entityId, generatedName } from './scope.ts'
 import { namedValueUsage, refuseWhileUsed } from './usage.ts'
-import { checkResourceUrl, refuseField, validationRules } from './validation.ts'
 
 const HIDE_QUERY = { request: { dataMasking: { queryParams: [{ value: '*', mode: 'Hide' }] } } }
 
@@ -23,9 +22,11 @@ function moveToNamedValue({ cloud, id }: Write, holder: JsonObject, field: strin
 const loggers = defineEntity({
   path: 'loggers',
   inWorkspaces: true,
-  required: ['loggerType'],
-  maxLengths: { description: 256 },
-  choices: { loggerType: ['azureEventHub', 'applicationInsights', 'azureMonitor'] },
+  constraints: [
+    { required: 'properties.loggerType' },
+    { field: 'properties.description', maxLength: 256 },
+    { field: 'properties.loggerType', oneOf: ['azureEventHub', 'applicationInsights', 'azureMonitor'] },
+  ],
   defaults: { properties: { isBuffered: true } },
   looseReferences: ['properties.resourceId'],
   lookupKeys: namedValueUsage,
@@ -51,32 +52,31 @@ function shapeDiagnostic({ cloud, id, resource: { properties } }: Write): void {
   }
 }
 
-function checkDiagnostic({ cloud, id, resource: { properties } }: Write): void {
-  const loggerType = cloud.get(String(properties.loggerId))?.properties.loggerType
-  if (!same(id.name, 'applicationinsights') || loggerType === 'applicationInsights') return
-  refuseField(
-    cloud,
-    validationRules['apim-invalid-field'],
-    'loggerId',
-    `The diagnostic '${id.name}' needs an Application Insights logger.`,
-  )
+function hasInsightsLogger({ cloud, resource }: Write): boolean {
+  return cloud.get(String(resource.properties.loggerId))?.properties.loggerType === 'applicationInsights'
 }
 
 const diagnostics = ['diagnostics', 'apis/diagnostics'].flatMap((path) =>
   defineEntity({
     path,
     inWorkspaces: true,
+    constraints: [
+      {
+        when: { name: 'applicationinsights' },
+        needs: hasInsightsLogger,
+        target: 'loggerId',
+        message: "The diagnostic '{name}' needs an Application Insights logger.",
+      },
+    ],
     refers: { loggerId: 'loggers' },
     defaults: { properties: { httpCorrelationProtocol: 'Legacy', logClientIp: true } },
     shape: shapeDiagnostic,
-    check: checkDiagnostic,
   }),
 )
 
 const caches = defineEntity({
   path: 'caches',
-  required: ['connectionString'],
-  check: checkResourceUrl,
+  constraints: [{ required: 'properties.connectionString' }],
   lookupKeys: namedValueUsage,
   shape: (write: Write): void => moveToNamedValue(write, write.resource.properties, 'connectionString', 'cache-'),
 })

@@ -1,14 +1,15 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { same } from '../../arm/ids.ts'
+import { providerIssue } from '../../arm/rules/evidence.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
 import type { Call, Removal, Resource, Service, Write } from '../../arm/service.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { planNewerBackgroundWrite, SECRETS_WITHHELD_FROM } from './conventions.ts'
-import { defineEntity, displayNameKey } from './entity.ts'
+import { byDisplayName, defineEntity, displayNameKey } from './entity.ts'
 import { type KeyVaultSource, readKeyVaultSecret } from './key-vault.ts'
 import { containerIdOf } from './scope.ts'
 import { NAMED_VALUE, refuseWhileUsed, usersOf } from './usage.ts'
-import { refuseField, VALIDATION, validationRules } from './validation.ts'
+import { VALIDATION } from './validation.ts'
 
 export interface NamedValue {
   displayName?: string
@@ -21,10 +22,7 @@ const rules = defineRules(VALIDATION, 'namedValues', {
   'apim-named-value-delete-in-use': {
     summary: 'A named value is deleted while a policy or a back end refers to it.',
     basis: 'reported',
-    evidence: [
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/17080',
-      'https://github.com/Azure/apiops/issues/326',
-    ],
+    evidence: [providerIssue(17080), 'https://github.com/Azure/apiops/issues/326'],
     wayOut: 'Make the policy depend on the named value, so that Terraform destroys the policy first.',
   },
 })
@@ -42,14 +40,8 @@ export function namedValueOf(cloud: Cloud, scopeId: string, displayName: string)
 }
 
 function shape({ cloud, id, resource: { properties } }: Write<NamedValue>): void {
-  const refuse = (field: string, message: string): void =>
-    refuseField(cloud, validationRules['apim-invalid-field'], field, message)
-  if (!/^[\w.-]*$/.test(properties.displayName ?? '')) {
-    refuse('displayName', 'A name may contain only letters, digits, period, dash and underscore.')
-  }
-  if (properties.keyVault?.secretIdentifier)
-    properties.value = readKeyVaultSecret(cloud, id.id, properties.keyVault)?.value
-  else if (!properties.value?.trim()) refuse('value', 'Either Value or Keyvault must be provided.')
+  const { keyVault } = properties
+  if (keyVault?.secretIdentifier) properties.value = readKeyVaultSecret(cloud, id.id, keyVault)?.value
 }
 
 /** Azure rewrites the references when a named value gets another display name. */
@@ -73,21 +65,30 @@ export const namedValues: Service = {
   types: defineEntity<NamedValue>({
     path: 'namedValues',
     inWorkspaces: true,
-    required: ['displayName'],
-    maxLengths: { displayName: 256, value: 4096 },
-    uniqueAs: 'NamedValue',
+    constraints: [
+      {
+        field: 'properties.displayName',
+        pattern: /^[\w.-]*$/,
+        message: 'A name may contain only letters, digits, period, dash and underscore.',
+      },
+      {
+        when: { 'properties.keyVault.secretIdentifier': false },
+        needs: { 'properties.value': /\S/ },
+        target: 'value',
+        message: 'Either Value or Keyvault must be provided.',
+      },
+      { required: 'properties.displayName' },
+      { field: 'properties.displayName', maxLength: 256 },
+      { field: 'properties.value', maxLength: 4096 },
+    ],
+    lookupKeys: byDisplayName,
     defaults: { properties: { secret: false } },
     secrets: ['properties.value'],
     shape,
     effects: followRename,
     afterRemove(removal: Removal<NamedValue>): void {
-      refuseWhileUsed(
-        removal,
-        'namedValues',
-        'Property',
-        rules['apim-named-value-delete-in-use'],
-        removal.resource.properties.displayName,
-      )
+      const { displayName } = removal.resource.properties
+      refuseWhileUsed(removal, 'namedValues', 'Property', rules['apim-named-value-delete-in-use'], displayName)
     },
     planOperation: planNewerBackgroundWrite,
     present({ properties }: Resource<NamedValue>, { request }: Cloud): void {

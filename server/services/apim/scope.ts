@@ -11,6 +11,11 @@ export const END_SLASHES = /^\/+|(?<!\/)\/+$/g
 const SERVICE_PREFIX = /^.*?\/providers\/Microsoft\.ApiManagement\/service\/[^/]+/i
 const CONTAINER_PREFIX = new RegExp(`${SERVICE_PREFIX.source}(/workspaces/[^/]+)?`, 'i')
 
+/** For a rule's `on`: a type below the service, and the same below its workspaces. */
+export function andInWorkspaces(path: string): string[] {
+  return [path, `workspaces/${path}`]
+}
+
 /** The ID of the service that an ID lies in, or is. */
 export function serviceIdOf(id: string): string {
   return SERVICE_PREFIX.exec(id)?.[0] ?? id

@@ -2,7 +2,7 @@ import type { Cloud } from '../../arm/cloud.ts'
 import { lastSegment } from '../../arm/ids.ts'
 import { type Call, extendType, type Resource, type Service, type Write } from '../../arm/service.ts'
 import type { Answer } from '../../common/http.ts'
-import { defineEntity } from './entity.ts'
+import { byDisplayName, defineEntity } from './entity.ts'
 import { defineLink, defineNamedLink, linkHolders, removeLinks } from './links.ts'
 import { listOf } from './listing.ts'
 import { containerIdOf, parentOf, relativeId, SERVICE } from './scope.ts'
@@ -33,9 +33,8 @@ export const tags: Service = {
     ...defineEntity({
       path: 'tags',
       inWorkspaces: true,
-      required: ['displayName'],
-      maxLengths: { displayName: 160 },
-      uniqueAs: 'Tag',
+      constraints: [{ required: 'properties.displayName' }, { field: 'properties.displayName', maxLength: 160 }],
+      lookupKeys: byDisplayName,
       afterRemove: removeLinks,
     }),
     ...['apis/tags', 'apis/operations/tags', 'products/tags'].flatMap((path) => defineLink(path, 200, true)),

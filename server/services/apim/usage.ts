@@ -1,8 +1,7 @@
 // Policies and back ends name other entities inside their text. Those names are indexed, so a delete can see its users.
 
 import type { Cloud } from '../../arm/cloud.ts'
-import type { Rule } from '../../arm/rules/rule.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
+import { defineRules, type Rule } from '../../arm/rules/rule.ts'
 import type { Removal, Resource } from '../../arm/service.ts'
 import { containerIdOf, relativeId } from './scope.ts'
 import { VALIDATION } from './validation.ts'
@@ -17,6 +16,11 @@ export const usageRules = defineRules(VALIDATION, ['policyFragments', 'backends'
     wayOut: 'Make the policy depend on what it names, so that Terraform destroys the policy first.',
   },
 })
+
+/** A named value may stand for any part of a URL. */
+export function mayBeUrl(text = ''): boolean {
+  return URL.canParse(text) || namedValuesIn(text).length > 0
+}
 
 export function usageKey(fromId: string, collection: string, name: string): string {
   return `apim-uses:${containerIdOf(fromId)}/${collection}/${name}`

@@ -1,29 +1,25 @@
 // API Management gives one code, `ValidationError`, for nearly every refusal, and puts the cause in `details`.
 
 import type { Cloud } from '../../arm/cloud.ts'
-import type { ErrorExtras } from '../../arm/errors.ts'
-import { defineRules, type Rule, type RuleConventions } from '../../arm/rules/rule.ts'
-import type { Write } from '../../arm/service.ts'
-import { SERVICE } from './scope.ts'
+import type { Conventions } from '../../arm/conventions.ts'
+import { providerFile } from '../../arm/rules/evidence.ts'
+import { defineRules, type FormedError, type Refusal, type RuleConventions } from '../../arm/rules/rule.ts'
+import { andInWorkspaces, SERVICE } from './scope.ts'
 
-export const GENERAL_MESSAGE = 'One or more fields contain incorrect values:'
+const GENERAL_MESSAGE = 'One or more fields contain incorrect values:'
 
-/** For rules that answer 400 `ValidationError`. A row's types are those below the service, such as `apis`. */
-export const VALIDATION: RuleConventions = { typePrefix: `${SERVICE}/`, code: 'ValidationError' }
-
-export function fieldDetails(target: string, message: string): ErrorExtras {
-  return { details: [{ code: 'ValidationError', target, message }] }
+/** A refusal of a field has the general message, which is all that Terraform prints, and the cause as a detail. */
+export function inFieldForm({ field, message }: Pick<Refusal, 'field' | 'message'>): FormedError {
+  if (field === undefined) return { message, extras: {} }
+  return { message: GENERAL_MESSAGE, extras: { details: [{ code: 'ValidationError', target: field, message }] } }
 }
 
-/** Refuses with the general message, which is all that Terraform prints, and the cause as a detail. */
-export function refuseField(cloud: Cloud, rule: Rule, target: string, message: string, extras?: ErrorExtras): void {
-  cloud.refuse(rule, GENERAL_MESSAGE, { ...fieldDetails(target, message), ...extras })
-}
+/** For the rules of entities. A row's types are those below the service, such as `apis`. */
+export const VALIDATION: RuleConventions = { typePrefix: `${SERVICE}/`, code: 'ValidationError', form: inFieldForm }
 
 export const validationRules = defineRules(VALIDATION, '*', {
   'apim-invalid-field': {
     summary: 'A field or a name is missing, too long, or outside the values that the API specification allows.',
-    basis: 'inferred',
     evidence: ['https://www.npmjs.com/package/@azure/arm-apimanagement'],
   },
   'apim-missing-entity': {
@@ -35,26 +31,34 @@ export const validationRules = defineRules(VALIDATION, '*', {
   'apim-resource-id-not-a-url': {
     summary: 'The resourceId of a back end or a cache is a bare resource ID, where Azure wants a URL.',
     types: ['backends', 'caches'],
+    on: [...andInWorkspaces('backends'), 'caches'],
+    field: 'properties.resourceId',
+    pattern: /^https?:\/\//i,
+    message: 'Value should represent absolute http URL',
     basis: 'reported',
-    evidence: [
-      'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_redis_cache_resource.go',
-    ],
+    evidence: [providerFile('internal/services/apimanagement/api_management_redis_cache_resource.go')],
     wayOut: 'Put https://management.azure.com in front of the ID.',
   },
 })
 
-export function checkResourceUrl({ cloud, resource }: Write<{ resourceId?: unknown }>): void {
-  const { resourceId } = resource.properties
-  if (!resourceId || /^https?:\/\//i.test(String(resourceId))) return
-  refuseField(
-    cloud,
-    validationRules['apim-resource-id-not-a-url'],
-    'resourceId',
-    'Value should represent absolute http URL',
-  )
+const invalidField = validationRules['apim-invalid-field']
+
+/** All of a type's own constraints go by one rule. Those of the last four kinds bring their own words. */
+export const FIELD_REFUSALS: Conventions['refusals'] = {
+  required: { rule: invalidField, message: "'{key}' must not be empty." },
+  maxLength: { rule: invalidField, message: "'{key}' must have at most {max} characters." },
+  oneOf: { rule: invalidField, message: "'{key}' must be one of {choices}." },
+  pattern: { rule: invalidField, message: GENERAL_MESSAGE },
+  needs: { rule: invalidField, message: GENERAL_MESSAGE },
+  forbids: { rule: invalidField, message: GENERAL_MESSAGE },
+  tier: { rule: invalidField, message: GENERAL_MESSAGE },
 }
 
-export function refuseUnlessExists(cloud: Cloud, target: string, id: string): void {
-  if (!cloud.get(id))
-    refuseField(cloud, validationRules['apim-missing-entity'], target, 'Entity with specified identifier not found')
+export function refuseInvalid(cloud: Cloud, field: string, message: string): void {
+  cloud.refuse(invalidField, message, { field })
+}
+
+export function refuseUnlessExists(cloud: Cloud, field: string, id: string): void {
+  if (cloud.get(id)) return
+  cloud.refuse(validationRules['apim-missing-entity'], 'Entity with specified identifier not found', { field })
 }

@@ -1,7 +1,7 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { notImplemented } from '../../arm/errors.ts'
 import { requireResource } from '../../arm/existence.ts'
-import { type ResourceId, same } from '../../arm/ids.ts'
+import type { ResourceId } from '../../arm/ids.ts'
 import type { ArmRequest } from '../../arm/request.ts'
 import { providerIssue } from '../../arm/rules/evidence.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
@@ -26,15 +26,17 @@ const rules = defineRules({}, SETTING, {
   'diagnostic-category-unsupported': {
     summary: 'A diagnostic setting enables a log of a resource that has only metrics, such as a storage account.',
     code: 'BadRequest',
-    basis: 'reported',
     evidence: [providerIssue(2985), providerIssue(8275)],
     wayOut: "For storage logs, target the account's blobServices/default, or another of its services.",
   },
   'diagnostic-sink-reused': {
     summary: 'Two diagnostic settings of a resource send the same category to the same place.',
+    unique: flowsOf,
+    stage: 'after-check',
     status: 409,
     code: 'Conflict',
-    basis: 'reported',
+    message:
+      "A data sink is already used in diagnostic setting '{rival.name}'. Data sinks can't be reused in different settings on the same category for the same resource.",
     evidence: [providerIssue(21161)],
   },
 })
@@ -55,21 +57,13 @@ function flowsOf(setting: Resource): string[] {
   const sinks = [workspaceId, storageAccountId, hubRule && `${hubRule}/${eventHubName}`].filter(Boolean)
   const sent = [...enabled(setting, 'logs'), ...enabled(setting, 'metrics')]
   const scope = setting.id.slice(0, -setting.name.length)
-  return sinks.flatMap((sink) => sent.map((category) => `diagnostics:${scope} ${category} ${sink}`))
+  return sinks.flatMap((sink) => sent.map((category) => `${scope} ${category} ${sink}`))
 }
 
 function check({ cloud, id, resource }: Write): void {
   const [log] = enabled(resource, 'logs')
   if (log && categoriesOf(cloud, id.parent)?.logs.length === 0)
     cloud.refuse(rules['diagnostic-category-unsupported'], `Category '${log}' is not supported.`)
-  const rival = flowsOf(resource)
-    .flatMap((flow) => cloud.lookup(flow))
-    .find((other) => !same(other.id, id.id))
-  if (!rival) return
-  cloud.refuse(
-    rules['diagnostic-sink-reused'],
-    `A data sink is already used in diagnostic setting '${rival.name}'. Data sinks can't be reused in different settings on the same category for the same resource.`,
-  )
 }
 
 function listCategories(cloud: Cloud, _request: ArmRequest, scope: ResourceId | undefined): Answer {
@@ -95,5 +89,5 @@ function listCategories(cloud: Cloud, _request: ArmRequest, scope: ResourceId | 
 export const diagnosticSettings: Service = {
   rules: [rules],
   ...scopedList(CATEGORY, listCategories),
-  types: [defineType({ type: SETTING, conventions: { assumesScope: true }, lookupKeys: flowsOf, check })],
+  types: [defineType({ type: SETTING, conventions: { assumesScope: true }, check })],
 }

@@ -10,7 +10,7 @@ import { type Answer, ok } from '../../common/http.ts'
 import { cloneJson, isObject, type JsonObject, valueAt } from '../../common/json.ts'
 
 const USER_IDENTITY = 'Microsoft.ManagedIdentity/userAssignedIdentities'
-/** These keep an identity that a PUT leaves out. Others, such as gateways, drop it. */
+/** These keep an identity that a PUT leaves out. Others, such as application gateways, drop it. */
 const KEEPS_IDENTITY = /^Microsoft\.(Compute|Storage)\//
 
 interface Principal {
@@ -24,8 +24,6 @@ const rules = defineRules({}, '*', {
     summary: 'A resource is given a user-assigned identity that does not exist.',
     code: 'FailedIdentityOperation',
     extras: { fromResourceManager: true },
-    basis: 'inferred',
-    evidence: [],
   },
 })
 

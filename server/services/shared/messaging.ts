@@ -1,10 +1,10 @@
-// Relay, Event Hubs and Service Bus, which share their namespaces' host names and their kind of key.
+// What Relay, Event Hubs and Service Bus share: their namespaces' host names and their kind of key.
 import { topLevelOf } from '../../arm/ids.ts'
-import { type Call, defineType, type RegisteredBehaviour, type Service, type Write } from '../../arm/service.ts'
+import { type Call, defineType, type RegisteredBehaviour, type Write } from '../../arm/service.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { type KeyPair, keepKeyPair } from './access-keys.ts'
 
-const ACTIVE = { status: 'Active' }
+export const ACTIVE = { status: 'Active' }
 const OPEN_NETWORK = { defaultAction: 'Allow', publicNetworkAccess: 'Enabled', virtualNetworkRules: [], ipRules: [] }
 
 function listKeys({ cloud, id }: Call): Answer {
@@ -29,8 +29,12 @@ function authorizationRules(owner: string): RegisteredBehaviour {
   })
 }
 
-/** `entities` gives the default properties of each kind of thing that a namespace holds. */
-function family(type: string, properties: object, entities: Record<string, object>): RegisteredBehaviour[] {
+/** A namespace with its default `properties`. `entities` gives those of each kind of thing that it holds. */
+export function messagingTypes(
+  type: string,
+  entities: Record<string, object>,
+  properties: object = {},
+): RegisteredBehaviour[] {
   const namespace = defineType({
     type,
     conventions: { needsLocation: true },
@@ -53,20 +57,4 @@ function family(type: string, properties: object, entities: Record<string, objec
     authorizationRules(`${type}/${segment}`),
   ])
   return [namespace, authorizationRules(type), defineType({ type: `${type}/networkRuleSets` }), ...held]
-}
-
-export const messaging: Service = {
-  types: [
-    ...family(
-      'Microsoft.Relay/namespaces',
-      {},
-      { hybridConnections: { requiresClientAuthorization: true, listenerCount: 0 } },
-    ),
-    ...family('Microsoft.EventHub/namespaces', { maximumThroughputUnits: 0 }, { eventhubs: ACTIVE }),
-    ...family(
-      'Microsoft.ServiceBus/namespaces',
-      {},
-      { queues: { ...ACTIVE, maxSizeInMegabytes: 5120 }, topics: { ...ACTIVE, maxSizeInMegabytes: 5120 } },
-    ),
-  ],
 }

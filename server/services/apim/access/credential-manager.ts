@@ -6,7 +6,7 @@ import { idOf, lastSegment, type ResourceId } from '../../../arm/ids.ts'
 import { displayRegion } from '../../../arm/regions.ts'
 import type { RegisteredBehaviour, Resource, Service, Write } from '../../../arm/service.ts'
 import { isObject, type JsonObject, valueAt } from '../../../common/json.ts'
-import { defineEntity, entityRules } from '../entity.ts'
+import { defineEntity } from '../entity.ts'
 import { serviceIdOf } from '../scope.ts'
 
 const REDIRECT_URL = 'https://authorization-manager.consent.azure-apim.net/redirect/apim'
@@ -51,7 +51,6 @@ function shapeConnection({ resource: { properties } }: Write): void {
 }
 
 export const credentialManager: Service = {
-  rules: [entityRules],
   types: [
     ...define('authorizationProviders', shapeProvider),
     ...define('authorizationProviders/authorizations', shapeConnection),

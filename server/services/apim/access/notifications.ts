@@ -8,7 +8,7 @@ import { type Answer, answer } from '../../../common/http.ts'
 import { defineEntity } from '../entity.ts'
 import { isRequested, serviceIdOf } from '../scope.ts'
 import { titles } from '../service/built-ins.ts'
-import { refuseUnlessExists, validationRules } from '../validation.ts'
+import { refuseUnlessExists } from '../validation.ts'
 
 /** Azure has a fixed set of each. */
 function titleOf({ cloud, id }: Write, collection: 'notifications' | 'templates'): string {
@@ -24,7 +24,6 @@ const RECIPIENT = {
 }
 
 export const notifications: Service = {
-  rules: [validationRules],
   types: [
     ...defineEntity({
       path: 'notifications',
@@ -58,7 +57,7 @@ export const notifications: Service = {
     }),
     ...defineEntity({
       path: 'templates',
-      maxLengths: { subject: 1000 },
+      constraints: [{ field: 'properties.subject', maxLength: 1000 }],
       shape(write: Write): void {
         const { properties } = write.resource
         const title = titleOf(write, 'templates')

@@ -1,15 +1,14 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment } from '../../../arm/ids.ts'
+import { providerFile } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
-import { type Call, extendType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
-import type { Answer } from '../../../common/http.ts'
+import type { Removal, Resource, Service, Write } from '../../../arm/service.ts'
 import { currentIdOf } from '../apis/revision-ids.ts'
-import { defineEntity } from '../entity.ts'
+import { byDisplayName, defineEntity } from '../entity.ts'
 import { defineLink, defineNamedLink, linkHolders, removeLinks } from '../links.ts'
-import { listAsChildren } from '../listing.ts'
-import { containerIdOf, generatedName, SERVICE } from '../scope.ts'
-import { refuseField, VALIDATION } from '../validation.ts'
-import { removeSubscriptions, subscriptionsOf } from './subscriptions.ts'
+import { andInWorkspaces, containerIdOf, generatedName } from '../scope.ts'
+import { VALIDATION } from '../validation.ts'
+import { listSubscriptions, removeSubscriptions } from './subscriptions.ts'
 
 export interface Product {
   displayName?: string
@@ -24,13 +23,22 @@ const rules = defineRules(VALIDATION, 'products', {
   'apim-open-product-with-limits': {
     summary: 'A product that needs no subscription is given approvalRequired or subscriptionsLimit.',
     basis: 'reported',
-    evidence: [
-      'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_product_resource.go',
-    ],
+    evidence: [providerFile('internal/services/apimanagement/api_management_product_resource.go')],
   },
   'apim-api-in-two-open-products': {
     summary: 'An API is put into a second product that needs no subscription.',
     types: ['products', 'products/apis'],
+    cases: [
+      {
+        on: andInWorkspaces('products'),
+        when: { 'properties.subscriptionRequired': false },
+        forbids: ({ cloud, id }: Write): boolean =>
+          cloud.children(id.id, 'apis').some((link) => isOpenTwice(cloud, link)),
+      },
+      { on: 'products/apis', forbids: ({ cloud, resource }: Write): boolean => isOpenTwice(cloud, resource) },
+    ],
+    target: 'aid',
+    message: 'API cannot be added to more than one open products.',
     basis: 'reported',
     evidence: [
       'https://techcommunity.microsoft.com/t5/azure-paas-blog/using-api-management-open-product-to-manage-access-control-with/ba-p/2898754',
@@ -43,15 +51,10 @@ export function productsOfApi(cloud: Cloud, apiId: string): Resource<Product>[] 
   return linkHolders(cloud, currentIdOf(apiId), 'products').flatMap((id) => cloud.get<Product>(id) ?? [])
 }
 
-function checkOpenProducts(cloud: Cloud, link: Resource): void {
+/** Whether the API of a link is in two products that need no subscription. */
+function isOpenTwice(cloud: Cloud, link: Resource): boolean {
   const holders = productsOfApi(cloud, String(link.properties.linkedId))
-  if (holders.filter(({ properties }) => !properties.subscriptionRequired).length < 2) return
-  refuseField(
-    cloud,
-    rules['apim-api-in-two-open-products'],
-    'aid',
-    'API cannot be added to more than one open products.',
-  )
+  return holders.filter(({ properties }) => !properties.subscriptionRequired).length > 1
 }
 
 function shape({ cloud, method, resource: { properties } }: Write<Product>): void {
@@ -85,15 +88,10 @@ export const products: Service = {
     ...defineEntity<Product>({
       path: 'products',
       inWorkspaces: true,
-      required: ['displayName'],
-      maxLengths: { description: 1000 },
-      uniqueAs: 'Product',
+      constraints: [{ required: 'properties.displayName' }, { field: 'properties.description', maxLength: 1000 }],
+      lookupKeys: byDisplayName,
       defaults: { properties: { state: 'notPublished', subscriptionRequired: true } },
       shape,
-      check({ cloud, id, resource }: Write<Product>): void {
-        if (resource.properties.subscriptionRequired) return
-        for (const link of cloud.children(id.id, 'apis')) checkOpenProducts(cloud, link)
-      },
       effects: welcomeAdministrator,
       afterRemove(removal: Removal<Product>): void {
         removeSubscriptions(removal, 'Product')
@@ -102,20 +100,9 @@ export const products: Service = {
       present({ properties }: Resource<Product>, { request }: Cloud): void {
         if (request && !request.collection) properties.groups = []
       },
-      endpoints: {
-        'GET subscriptions': (call: Call<Product>): Answer =>
-          listAsChildren(
-            call,
-            'subscriptions',
-            subscriptionsOf(call.cloud, call.id.id).map(({ id }) => id),
-          ),
-      },
+      endpoints: { 'GET subscriptions': listSubscriptions },
     }),
     ...defineLink('products/apis', 204),
-    extendType({
-      type: `${SERVICE}/products/apis`,
-      check: ({ cloud, resource }: Write): void => checkOpenProducts(cloud, resource),
-    }),
     ...defineLink('products/groups', 204),
     ...defineNamedLink(
       'products/apiLinks',

@@ -26,7 +26,7 @@ export const signIn: Service = {
     extendType({ type: `${SERVICE}/portalsettings`, shape: forgetUnusedDelegation }),
     ...defineEntity({
       path: 'identityProviders',
-      required: ['clientId', 'clientSecret'],
+      constraints: [{ required: ['properties.clientId', 'properties.clientSecret'] }],
       withheld: ['clientSecret'],
       shape({ id, resource }: Write): void {
         resource.properties.type ??= id.name
@@ -34,14 +34,18 @@ export const signIn: Service = {
     }),
     ...defineEntity({
       path: 'openidConnectProviders',
-      required: ['displayName', 'metadataEndpoint', 'clientId'],
-      maxLengths: { displayName: 50 },
+      constraints: [
+        { required: ['properties.displayName', 'properties.metadataEndpoint', 'properties.clientId'] },
+        { field: 'properties.displayName', maxLength: 50 },
+      ],
       withheld: ['clientSecret'],
     }),
     ...defineEntity({
       path: 'authorizationServers',
-      required: ['displayName', 'authorizationEndpoint', 'clientId'],
-      maxLengths: { displayName: 50 },
+      constraints: [
+        { required: ['properties.displayName', 'properties.authorizationEndpoint', 'properties.clientId'] },
+        { field: 'properties.displayName', maxLength: 50 },
+      ],
       defaults: { properties: { supportState: false } },
       withheld: ['clientSecret', 'resourceOwnerUsername', 'resourceOwnerPassword'],
     }),

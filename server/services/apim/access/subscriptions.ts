@@ -5,8 +5,9 @@ import type { Call, Handler, Removal, Resource, Service, Write } from '../../../
 import { type Answer, answer } from '../../../common/http.ts'
 import { currentIdOf } from '../apis/revision-ids.ts'
 import { defineEntity, rivals } from '../entity.ts'
-import { asksFor, entityId, isIn, relativeId, serviceIdOf } from '../scope.ts'
-import { refuseField, refuseUnlessExists, VALIDATION, validationRules } from '../validation.ts'
+import { listAsChildren } from '../listing.ts'
+import { andInWorkspaces, asksFor, entityId, isIn, relativeId, serviceIdOf } from '../scope.ts'
+import { refuseInvalid, refuseUnlessExists, VALIDATION } from '../validation.ts'
 
 export interface Subscription {
   /** A whole ID: a product's, an API's, `SERVICE/apis` for all APIs, or `SERVICE/` for the built-in `master`. */
@@ -23,6 +24,7 @@ export interface Subscription {
 }
 
 const KEYS = ['primaryKey', 'secondaryKey'] as const
+type Key = (typeof KEYS)[number]
 
 const rules = defineRules(VALIDATION, 'subscriptions', {
   'apim-delete-with-subscriptions': {
@@ -33,11 +35,15 @@ const rules = defineRules(VALIDATION, 'subscriptions', {
   },
   'apim-duplicate-subscription-key': {
     summary: 'Two subscriptions of one service are given the same key.',
-    basis: 'inferred',
-    evidence: [],
+    on: andInWorkspaces('subscriptions'),
+    cases: KEYS.map((key) => ({ forbids: (write: Write<Subscription>): boolean => isTaken(write, key), target: key })),
+    message: 'Subscription with the same key already exists.',
   },
   'apim-subscriptions-limit': {
     summary: 'A user gets more subscriptions to a product than its limit. The administrator has one from the start.',
+    on: andInWorkspaces('subscriptions'),
+    forbids: exceedsLimit,
+    message: 'Subscriptions limit reached for same user',
     basis: 'reported',
     evidence: ['https://github.com/Azure/apiops/issues/623'],
     wayOut: 'Raise subscriptions_limit, or leave user_id out.',
@@ -61,6 +67,11 @@ export function subscriptionByKey(cloud: Cloud, serviceId: string, key: string):
 /** The subscriptions to a product or an API, or of a user. */
 export function subscriptionsOf(cloud: Cloud, id: string): Resource<Subscription>[] {
   return cloud.lookup<Subscription>(holderKey(id))
+}
+
+export function listSubscriptions(call: Call<unknown>): Answer {
+  const ids = subscriptionsOf(call.cloud, call.id.id).map(({ id }) => id)
+  return listAsChildren(call, 'subscriptions', ids)
 }
 
 /** For `afterRemove` of a product or a user: its subscriptions go too, if the request says so. */
@@ -91,7 +102,7 @@ function shape({ cloud, id, resource: { properties }, previous }: Write<Subscrip
   if (isIn('products', scope) || isIn('apis', scope)) refuseUnlessExists(cloud, 'scope', currentIdOf(scope))
   else if (relativeId(scope) !== '/' && lastSegment(scope) !== 'apis') {
     const message = "Subscription scope should be one of '/apis', '/apis/{apiId}', '/products/{productId}'"
-    refuseField(cloud, validationRules['apim-invalid-field'], 'scope', message)
+    refuseInvalid(cloud, 'scope', message)
   }
 }
 
@@ -99,23 +110,17 @@ function ownedKey({ ownerId, scope, state }: Subscription): string | undefined {
   return ownerId && /^(active|submitted|suspended)$/.test(state ?? '') ? `apim-owned:${ownerId} ${scope}` : undefined
 }
 
-function check({ cloud, resource: { id, properties }, previous }: Write<Subscription>): void {
-  const taken = KEYS.find((key) => rivals(cloud, lookupKeyOf(id, properties[key]), id).length > 0)
-  if (taken)
-    refuseField(
-      cloud,
-      rules['apim-duplicate-subscription-key'],
-      taken,
-      'Subscription with the same key already exists.',
-    )
-  const owned = previous ? undefined : ownedKey(properties)
-  const limit = cloud.get<{ subscriptionsLimit?: number }>(properties.scope)?.properties.subscriptionsLimit
-  if (owned && limit && cloud.lookup(owned).length > limit) {
-    cloud.refuse(rules['apim-subscriptions-limit'], 'Subscriptions limit reached for same user')
-  }
+function isTaken({ cloud, resource: { id, properties } }: Write<Subscription>, key: Key): boolean {
+  return rivals(cloud, lookupKeyOf(id, properties[key]), id).length > 0
 }
 
-function regenerate(key: (typeof KEYS)[number]): Handler<Call<Subscription>> {
+function exceedsLimit({ cloud, resource: { properties }, previous }: Write<Subscription>): boolean {
+  const owned = previous ? undefined : ownedKey(properties)
+  const limit = cloud.get<{ subscriptionsLimit?: number }>(properties.scope)?.properties.subscriptionsLimit
+  return Boolean(owned && limit && cloud.lookup(owned).length > limit)
+}
+
+function regenerate(key: Key): Handler<Call<Subscription>> {
   return ({ cloud, id }: Call<Subscription>): Answer => {
     cloud.update<Subscription>(id.key, ({ properties }) => {
       properties[key] = newKey(cloud)
@@ -129,8 +134,11 @@ export const subscriptions: Service = {
   types: defineEntity<Subscription>({
     path: 'subscriptions',
     inWorkspaces: true,
-    required: ['scope'],
-    maxLengths: { displayName: 100, primaryKey: 256, secondaryKey: 256 },
+    constraints: [
+      { required: 'properties.scope' },
+      { field: 'properties.displayName', maxLength: 100 },
+      { field: ['properties.primaryKey', 'properties.secondaryKey'], maxLength: 256 },
+    ],
     refers: { ownerId: 'users' },
     withheld: KEYS,
     defaults: { properties: { allowTracing: false } },
@@ -141,7 +149,6 @@ export const subscriptions: Service = {
       properties.ownerId && holderKey(properties.ownerId),
     ],
     shape,
-    check,
     endpoints: {
       'POST regeneratePrimaryKey': regenerate('primaryKey'),
       'POST regenerateSecondaryKey': regenerate('secondaryKey'),

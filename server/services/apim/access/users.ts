@@ -7,12 +7,12 @@ import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { valueAt } from '../../../common/json.ts'
 import { planBackgroundDelete } from '../conventions.ts'
-import { defineEntity, rivals } from '../entity.ts'
+import { byDisplayName, defineEntity } from '../entity.ts'
 import { defineLink, linkHolders, removeLinks } from '../links.ts'
 import { listAsChildren, listOf } from '../listing.ts'
 import { isRequested, parentOf, serviceIdOf } from '../scope.ts'
-import { refuseField, VALIDATION } from '../validation.ts'
-import { removeSubscriptions, subscriptionsOf } from './subscriptions.ts'
+import { VALIDATION } from '../validation.ts'
+import { listSubscriptions, removeSubscriptions } from './subscriptions.ts'
 
 interface User {
   email?: string
@@ -25,6 +25,7 @@ interface User {
 }
 
 interface Group {
+  displayName?: string
   builtIn?: boolean
   type?: string
   externalId?: string
@@ -33,20 +34,17 @@ interface Group {
 const rules = defineRules(VALIDATION, 'users', {
   'apim-duplicate-user-email': {
     summary: "Two users of one service have the same email address. The administrator has the publisher's.",
-    basis: 'inferred',
+    unique: ({ id, properties }: Resource<User>): string[] => [`${serviceIdOf(id)}/${properties.email}`],
+    target: 'email',
+    message: 'User with the same email already exists.',
     evidence: ['https://www.npmjs.com/package/@azure/arm-apimanagement'],
   },
   'apim-built-in-group': {
     summary: 'A built-in group is changed or deleted.',
     types: 'groups',
-    basis: 'inferred',
     evidence: ['https://learn.microsoft.com/azure/api-management/api-management-howto-create-groups'],
   },
 })
-
-function emailKey({ id, properties }: Resource<User>): string {
-  return `apim-user:${serviceIdOf(id)}/${properties.email}`
-}
 
 /** A token in Azure's form, `USER&EXPIRY&SIGNATURE`. Nothing here accepts one. */
 export function accessToken({ resource, request }: Call<unknown>, subject: string = resource.name): string {
@@ -62,19 +60,17 @@ function signInUrl(call: Call<User>): Answer {
 
 const users = defineEntity<User>({
   path: 'users',
-  required: ['email', 'firstName'],
-  maxLengths: { email: 254, firstName: 100, lastName: 100 },
-  choices: { state: ['active', 'blocked', 'pending', 'deleted'] },
-  lookupKeys: (user: Resource<User>): string[] => [emailKey(user)],
+  constraints: [
+    { required: ['properties.email', 'properties.firstName'] },
+    { field: 'properties.email', maxLength: 254 },
+    { field: ['properties.firstName', 'properties.lastName'], maxLength: 100 },
+    { field: 'properties.state', oneOf: ['active', 'blocked', 'pending', 'deleted'] },
+  ],
   shape({ cloud, resource: { properties }, previous }: Write<User>): void {
     for (const field of ['password', 'confirmation', 'appType'] as const) delete properties[field]
     properties.state ??= previous?.properties.state ?? 'active'
     properties.registrationDate = previous?.properties.registrationDate ?? cloud.clock.isoNow()
     properties.identities ??= [{ provider: 'Basic', id: properties.email }]
-  },
-  check({ cloud, resource }: Write<User>): void {
-    if (rivals(cloud, emailKey(resource), resource.id).length === 0) return
-    refuseField(cloud, rules['apim-duplicate-user-email'], 'email', 'User with the same email already exists.')
   },
   effects({ cloud, id, previous }: Write<User>): void {
     const developers = `${parentOf(id).id}/groups/developers`
@@ -89,12 +85,7 @@ const users = defineEntity<User>({
     'GET identities': (call: Call<User>): Answer => listOf(call, call.resource.properties.identities ?? []),
     'GET groups': (call: Call<User>): Answer =>
       listAsChildren(call, 'groups', linkHolders(call.cloud, call.id.id, 'groups')),
-    'GET subscriptions': (call: Call<User>): Answer =>
-      listAsChildren(
-        call,
-        'subscriptions',
-        subscriptionsOf(call.cloud, call.id.id).map(({ id }) => id),
-      ),
+    'GET subscriptions': listSubscriptions,
     'POST token': (call: Call<User>): Answer => ok({ value: accessToken(call) }),
     'POST generateSsoUrl': signInUrl,
   },
@@ -108,9 +99,8 @@ function refuseBuiltIn(cloud: Cloud, group: Resource<Group> | undefined): void {
 const groups = defineEntity<Group>({
   path: 'groups',
   inWorkspaces: true,
-  required: ['displayName'],
-  maxLengths: { description: 1000 },
-  uniqueAs: 'Group',
+  constraints: [{ required: 'properties.displayName' }, { field: 'properties.description', maxLength: 1000 }],
+  lookupKeys: byDisplayName,
   defaults: { properties: { builtIn: false, type: 'custom' } },
   shape(write: Write<Group>): void {
     if (isRequested(write)) refuseBuiltIn(write.cloud, write.previous)

@@ -1,12 +1,13 @@
 import { same } from '../../../arm/ids.ts'
+import type { Constraint } from '../../../arm/rules/constraint.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Resource, Write } from '../../../arm/service.ts'
 import { valueAt } from '../../../common/json.ts'
 import { displayNameKey, entityRules, rivals } from '../entity.ts'
 import { entityId, serviceIdOf } from '../scope.ts'
-import { tierNameOf } from '../service/tiers.ts'
-import { NAMED_VALUE } from '../usage.ts'
-import { refuseField, refuseUnlessExists, VALIDATION, validationRules } from '../validation.ts'
+import { tiers } from '../service/tiers.ts'
+import { mayBeUrl } from '../usage.ts'
+import { refuseUnlessExists, VALIDATION } from '../validation.ts'
 import type { Api } from './api.ts'
 import { currentIdOf, revisionIn } from './revision-ids.ts'
 
@@ -18,6 +19,33 @@ export const apiRules = defineRules(VALIDATION, 'apis', {
     wayOut: 'Give each API its own path, or put both into one version set.',
   },
 })
+
+export const API_CONSTRAINTS: readonly Constraint[] = [
+  { required: ['properties.protocols', 'properties.displayName'] },
+  { field: 'properties.path', maxLength: 400 },
+  { field: 'properties.serviceUrl', maxLength: 2000 },
+  { field: ['properties.apiVersion', 'properties.apiRevision'], maxLength: 100 },
+  { field: 'properties.apiRevisionDescription', maxLength: 256 },
+  { field: 'properties.type', oneOf: ['soap', 'websocket', 'graphql', 'odata', 'grpc', 'mcp', 'a2a'] },
+  {
+    when: { 'properties.serviceUrl': true },
+    needs: ({ resource }: Write<Api>): boolean => mayBeUrl(resource.properties.serviceUrl),
+    target: 'serviceUrl',
+    message: "Invalid field 'serviceUrl' specified: it must be an absolute URL.",
+  },
+  { field: 'properties.path', pattern: /^[^{}?#]*$/, message: 'Invalid value of the Web API URL suffix.' },
+  {
+    when: { 'properties.type': 'websocket' },
+    tier: tiers.having('hasWebSockets'),
+    target: 'type',
+    message: 'WebSocket APIs are not supported in the {tier} tier.',
+  },
+  {
+    forbids: { 'properties.authenticationSettings.oAuth2': true, 'properties.authenticationSettings.openid': true },
+    target: 'authenticationSettings',
+    message: "Cannot have both 'oAuth2' and 'openid' set.",
+  },
+]
 
 /** Finds the current revisions of the APIs that a service has under a path. */
 function apiPathKey(serviceId: string, path: string | undefined): string {
@@ -34,18 +62,8 @@ export function apiLookupKeys({ id, properties }: Resource<Api>): string[] {
   return [apiPathKey(id, properties.path), displayNameKey(id, 'apis', properties.displayName)]
 }
 
-function checkFields({ cloud, id, resource: { properties } }: Write<Api>): void {
-  const { serviceUrl, path = '', authenticationSettings: { oAuth2, openid } = {} } = properties
-  const refuse = (field: string, message: string): void =>
-    refuseField(cloud, validationRules['apim-invalid-field'], field, message)
-  if (serviceUrl && !URL.canParse(serviceUrl) && !serviceUrl.match(NAMED_VALUE)) {
-    refuse('serviceUrl', "Invalid field 'serviceUrl' specified: it must be an absolute URL.")
-  }
-  if (/[{}?#]/.test(path)) refuse('path', 'Invalid value of the Web API URL suffix.')
-  if (properties.type === 'websocket' && tierNameOf(cloud, id.id) === 'Consumption') {
-    refuse('type', 'WebSocket APIs are not supported in the Consumption tier.')
-  }
-  if (oAuth2 && openid) refuse('authenticationSettings', "Cannot have both 'oAuth2' and 'openid' set.")
+function checkAuthentication({ cloud, id, resource }: Write<Api>): void {
+  const { oAuth2, openid } = resource.properties.authenticationSettings ?? {}
   for (const [collection, name] of [
     ['authorizationServers', oAuth2?.authorizationServerId],
     ['openidConnectProviders', openid?.openidProviderId],
@@ -65,7 +83,7 @@ function claimsName({ cloud, resource: { properties }, previous, sent }: Write<A
 }
 
 export function checkApi(write: Write<Api>): void {
-  checkFields(write)
+  checkAuthentication(write)
   const { cloud, resource } = write
   const { id, properties } = resource
   if (!properties.isCurrent) return
@@ -77,14 +95,11 @@ export function checkApi(write: Write<Api>): void {
   const onPath = rivals<Api>(cloud, apiPathKey(id, properties.path), id).find(clashes)
   if (onPath) {
     const message = `Cannot create API '${resource.name}' with the same Path '${properties.path}' as API '${onPath.name}' unless it's a part of the same version set`
-    refuseField(cloud, apiRules['apim-duplicate-api-path'], 'path', message)
+    cloud.refuse(apiRules['apim-duplicate-api-path'], message, { field: 'path' })
   }
   const namesakes = rivals<Api>(cloud, displayNameKey(id, 'apis', properties.displayName), id)
   if (!claimsName(write) || namesakes.every((other) => isSibling(other.properties))) return
-  refuseField(
-    cloud,
-    entityRules['apim-duplicate-display-name'],
-    'name',
-    `API with specified name '${properties.displayName}' already exists`,
-  )
+  const message = `API with specified name '${properties.displayName}' already exists`
+  // Even an import, which is done in the background, is refused at once.
+  cloud.refuse(entityRules['apim-duplicate-display-name'], message, { field: 'name', async: false })
 }

@@ -13,8 +13,8 @@ import { linkHolders, removeLinks } from '../links.ts'
 import { listAsChildren } from '../listing.ts'
 import { asksFor, END_SLASHES, entityId, isIn } from '../scope.ts'
 import { readSubtree, writeSubtree } from '../subtree.ts'
-import { refuseField, refuseUnlessExists, validationRules } from '../validation.ts'
-import { apiLookupKeys, apiRules, checkApi } from './api-rules.ts'
+import { refuseUnlessExists } from '../validation.ts'
+import { API_CONSTRAINTS, apiLookupKeys, apiRules, checkApi } from './api-rules.ts'
 import { currentIdOf, REVISION_CHILD, resolveRevision, revisionIn } from './revision-ids.ts'
 import { listRevisions, removeRevisions, shapeRevision, shareWithRevisions } from './revisions.ts'
 
@@ -109,8 +109,6 @@ function shape(write: Write<Api>): void {
   hidden.updatedAt = cloud.clock.isoNow()
   shapeRevision(write, revisionIn(cloud.request?.path ?? ''))
   fillDefaults(properties, DEFAULTS)
-  if (properties.protocols.length === 0)
-    refuseField(cloud, validationRules['apim-invalid-field'], 'protocols', "'protocols' must not be empty.")
 }
 
 function afterRemove(removal: Removal<Api>): void {
@@ -145,9 +143,7 @@ export const apis: Service = {
   types: defineEntity<Api>({
     path: 'apis',
     inWorkspaces: true,
-    required: ['displayName'],
-    maxLengths: { path: 400, serviceUrl: 2000, apiVersion: 100, apiRevision: 100, apiRevisionDescription: 256 },
-    choices: { type: ['soap', 'websocket', 'graphql', 'odata', 'grpc', 'mcp', 'a2a'] },
+    constraints: API_CONSTRAINTS,
     refers: { apiVersionSetId: 'apiVersionSets' },
     lookupKeys: apiLookupKeys,
     shape,

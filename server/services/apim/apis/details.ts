@@ -9,26 +9,25 @@ export const apiDetails: Service = {
     ...defineEntity({
       path: 'apis/schemas',
       inWorkspaces: true,
-      required: ['contentType'],
+      constraints: [{ required: 'properties.contentType' }],
       planOperation: planNewerBackgroundWrite,
     }),
     ...defineEntity({
       path: 'schemas',
       inWorkspaces: true,
-      required: ['schemaType'],
-      choices: { schemaType: ['xml', 'json'] },
+      constraints: [{ required: 'properties.schemaType' }, { field: 'properties.schemaType', oneOf: ['xml', 'json'] }],
       planOperation: planNewerBackgroundWrite,
     }),
     ...defineEntity({
       path: 'apis/resolvers',
-      required: ['path'],
+      constraints: [{ required: 'properties.path' }],
       present({ id, name, properties }: Resource): void {
         Object.assign(properties, { internalId: generatedName(id), publicId: name })
       },
     }),
     ...defineEntity({
       path: 'apis/issues',
-      required: ['title', 'description', 'userId'],
+      constraints: [{ required: ['properties.title', 'properties.description', 'properties.userId'] }],
       refers: { userId: 'users' },
       defaults: { properties: { state: 'proposed' } },
       shape({ cloud, id, resource: { properties } }: Write): void {
@@ -36,7 +35,14 @@ export const apiDetails: Service = {
         properties.createdDate ??= cloud.clock.isoNow()
       },
     }),
-    ...defineEntity({ path: 'apis/issues/comments', required: ['text', 'userId'], refers: { userId: 'users' } }),
-    ...defineEntity({ path: 'apis/issues/attachments', required: ['title', 'content'] }),
+    ...defineEntity({
+      path: 'apis/issues/comments',
+      constraints: [{ required: ['properties.text', 'properties.userId'] }],
+      refers: { userId: 'users' },
+    }),
+    ...defineEntity({
+      path: 'apis/issues/attachments',
+      constraints: [{ required: ['properties.title', 'properties.content'] }],
+    }),
   ],
 }

@@ -1,10 +1,11 @@
 import type { Cloud } from '../../../arm/cloud.ts'
+import { providerIssue } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Resource, Service, Write } from '../../../arm/service.ts'
-import { defineEntity, rivals } from '../entity.ts'
+import { defineEntity } from '../entity.ts'
 import { removeLinks } from '../links.ts'
-import { isRequested, parentOf } from '../scope.ts'
-import { refuseField, VALIDATION } from '../validation.ts'
+import { andInWorkspaces, isRequested, parentOf } from '../scope.ts'
+import { VALIDATION } from '../validation.ts'
 
 export interface Parameter {
   name?: string
@@ -42,16 +43,23 @@ export interface Operation {
 }
 
 const IMPORT_RESTRICTIONS = 'https://learn.microsoft.com/azure/api-management/api-management-api-import-restrictions'
+const DUPLICATE = 'Operation with the same method and URL template already exists'
 
 const rules = defineRules(VALIDATION, ['apis/operations', 'apis'], {
   'apim-template-parameter-mismatch': {
     summary: "The parameters in an operation's URL template are not exactly those that it defines.",
     basis: 'reported',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/17488', IMPORT_RESTRICTIONS],
+    evidence: [providerIssue(17488), IMPORT_RESTRICTIONS],
     wayOut: 'Add one template_parameter block for each {name} in url_template.',
   },
   'apim-duplicate-operation': {
     summary: 'Two operations of one API have the same method and URL template.',
+    on: andInWorkspaces('apis/operations'),
+    // An import compares its operations first, since two of them may be trading places.
+    when: isRequested,
+    unique: ({ id, properties }: Resource<Operation>): string[] => [`${parentOf(id).key} ${signatureOf(properties)}`],
+    target: 'urlTemplate',
+    message: `${DUPLICATE}: {properties.method}, {properties.urlTemplate}`,
     basis: 'reported',
     evidence: [IMPORT_RESTRICTIONS],
   },
@@ -67,13 +75,8 @@ export function signatureOf({ method, urlTemplate = '' }: Operation): string {
   return `${method} ${urlTemplate.replace(/\{(\*?)[^{}]*\}/g, '{$1}')}`.toLowerCase()
 }
 
-function signatureKey({ id, properties }: Resource<Operation>): string {
-  return `apim-operation:${parentOf(id).key} ${signatureOf(properties)}`
-}
-
 export function refuseDuplicateOperation(cloud: Cloud, { method, urlTemplate }: Operation): void {
-  const message = `Operation with the same method and URL template already exists: ${method}, ${urlTemplate}`
-  refuseField(cloud, rules['apim-duplicate-operation'], 'urlTemplate', message)
+  cloud.refuse(rules['apim-duplicate-operation'], `${DUPLICATE}: ${method}, ${urlTemplate}`, { field: 'urlTemplate' })
 }
 
 function fillLists(message: Message): void {
@@ -94,7 +97,7 @@ function shape({ cloud, resource: { properties } }: Write<Operation>): void {
   const used = templateParameters(urlTemplate.toLowerCase())
   if (inOrder(used) === inOrder(defined.map(({ name = '' }) => name)) && new Set(used).size === used.length) return
   const message = `All template parameters used in the UriTemplate must be defined in the Operation, and vice-versa: ${urlTemplate}`
-  refuseField(cloud, rules['apim-template-parameter-mismatch'], 'templateParameters', message)
+  cloud.refuse(rules['apim-template-parameter-mismatch'], message, { field: 'templateParameters' })
 }
 
 export const operations: Service = {
@@ -102,18 +105,12 @@ export const operations: Service = {
   types: defineEntity<Operation>({
     path: 'apis/operations',
     inWorkspaces: true,
-    required: ['displayName', 'method', 'urlTemplate'],
-    maxLengths: { urlTemplate: 1000 },
+    constraints: [
+      { required: ['properties.displayName', 'properties.method', 'properties.urlTemplate'] },
+      { field: 'properties.urlTemplate', maxLength: 1000 },
+    ],
     defaults: { properties: { templateParameters: [], responses: [], request: { queryParameters: [] } } },
-    lookupKeys: (resource: Resource<Operation>): string[] => [signatureKey(resource)],
     shape,
-    check(write: Write<Operation>): void {
-      const { cloud, resource } = write
-      // An import compares its operations first, since two of them may be trading places.
-      if (isRequested(write) && rivals(cloud, signatureKey(resource), resource.id).length > 0) {
-        refuseDuplicateOperation(cloud, resource.properties)
-      }
-    },
     afterRemove: removeLinks,
   }),
 }

@@ -3,6 +3,7 @@
 import isEqual from 'fast-deep-equal'
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same } from '../../../arm/ids.ts'
+import { providerIssue } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Call, Removal, Resource, Service, Write } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
@@ -10,7 +11,7 @@ import { defineEntity } from '../entity.ts'
 import { listOf } from '../listing.ts'
 import { asksFor, entityId, isRequested, parentOf, relativeId } from '../scope.ts'
 import { dropSubtree, readSubtree, type Subtree, writeSubtree } from '../subtree.ts'
-import { refuseField, refuseUnlessExists, VALIDATION, validationRules } from '../validation.ts'
+import { refuseInvalid, refuseUnlessExists, VALIDATION } from '../validation.ts'
 import type { Api } from './api.ts'
 import { revisionsKey } from './api-rules.ts'
 import { currentIdOf, REVISION_CHILD, resolveRevision } from './revision-ids.ts'
@@ -39,7 +40,7 @@ const rules = defineRules(VALIDATION, 'apis', {
     basis: 'reported',
     evidence: [
       'https://github.com/Azure/azure-powershell/issues/9270',
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/18093',
+      providerIssue(18093),
       'https://github.com/Azure/apiops/issues/285',
     ],
     wayOut: 'Repeat the values of the current revision, and change them there.',
@@ -69,10 +70,8 @@ export function shapeRevision(write: Write<Api>, requested: string | undefined):
   for (const field of SHARED_FIELDS) {
     const [own, shared] = [properties[field], current.properties[field]]
     if (own?.length && !isEqual(own, shared)) {
-      cloud.refuse(
-        rules['apim-revision-changes-shared-field'],
-        `Can't change property ${SHARED[field]} for non-current revision `,
-      )
+      const message = `Can't change property ${SHARED[field]} for non-current revision `
+      cloud.refuse(rules['apim-revision-changes-shared-field'], message)
     }
     Object.assign(properties, { [field]: shared })
   }
@@ -134,7 +133,7 @@ function shapeRelease({ cloud, id, resource: { properties }, previous }: Write<R
   const releasedId = resolveRevision(entityId(id.id, 'apis', properties.apiId ?? currentId), cloud)
   refuseUnlessExists(cloud, 'apiId', releasedId)
   if (!same(currentIdOf(releasedId), currentId)) {
-    refuseField(cloud, validationRules['apim-invalid-field'], 'apiId', 'A release must name a revision of its own API.')
+    refuseInvalid(cloud, 'apiId', 'A release must name a revision of its own API.')
   } else if (!previous && !same(releasedId, currentId) && cloud.get(releasedId)) {
     const retiredId = `${currentId};rev=${cloud.get<Api>(currentId)?.properties.apiRevision}`
     const [released, retired] = [takeRevision(cloud, releasedId, true), takeRevision(cloud, currentId, false)]

@@ -1,17 +1,13 @@
 import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Removal, Service, Write } from '../../../arm/service.ts'
-import { refuseWhileReferenced } from '../../shared/relations.ts'
+import type { Removal, Service } from '../../../arm/service.ts'
+import { backReferences } from '../../shared/relations.ts'
 import { defineEntity } from '../entity.ts'
 import { relativeId } from '../scope.ts'
-import { refuseField, VALIDATION, validationRules } from '../validation.ts'
-
-const NAME_FIELDS: Record<string, string> = { Header: 'versionHeaderName', Query: 'versionQueryName' }
+import { VALIDATION } from '../validation.ts'
 
 const rules = defineRules(VALIDATION, 'apiVersionSets', {
   'apim-version-set-in-use': {
     summary: 'A version set is deleted while it still has APIs.',
-    basis: 'inferred',
-    evidence: [],
   },
 })
 
@@ -20,18 +16,19 @@ export const versionSets: Service = {
   types: defineEntity({
     path: 'apiVersionSets',
     inWorkspaces: true,
-    required: ['displayName', 'versioningScheme'],
-    maxLengths: { displayName: 100, versionHeaderName: 100, versionQueryName: 100 },
-    choices: { versioningScheme: ['Segment', 'Query', 'Header'] },
-    check({ cloud, resource: { properties } }: Write): void {
-      const needed = NAME_FIELDS[String(properties.versioningScheme)]
-      if (needed && !properties[needed])
-        refuseField(cloud, validationRules['apim-invalid-field'], needed, `'${needed}' must not be empty.`)
-    },
-    afterRemove(removal: Removal): void {
-      if (removal.cause !== 'request') return
-      const message = (users: string[]): string => `The version set is used by ${users.map(relativeId).join(', ')}.`
-      refuseWhileReferenced(removal, rules['apim-version-set-in-use'], message)
+    constraints: [
+      { required: ['properties.displayName', 'properties.versioningScheme'] },
+      {
+        field: ['properties.displayName', 'properties.versionHeaderName', 'properties.versionQueryName'],
+        maxLength: 100,
+      },
+      { field: 'properties.versioningScheme', oneOf: ['Segment', 'Query', 'Header'] },
+      { when: { 'properties.versioningScheme': 'Header' }, required: 'properties.versionHeaderName' },
+      { when: { 'properties.versioningScheme': 'Query' }, required: 'properties.versionQueryName' },
+    ],
+    afterRemove({ cloud, id, cause }: Removal): void {
+      const users = cause === 'request' && backReferences(cloud, id.id)?.map((user) => relativeId(user.id))
+      if (users) cloud.refuse(rules['apim-version-set-in-use'], `The version set is used by ${users.join(', ')}.`)
     },
   }),
 }

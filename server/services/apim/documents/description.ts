@@ -16,7 +16,7 @@ export interface DescribedOperation extends Operation {
 /** An API as its callers see it, from which each format is written. */
 export interface Description {
   readonly api: Api
-  /** On the gateway. */
+  /** On the service's own gateway. */
   readonly url: string
   readonly operations: readonly DescribedOperation[]
   /** JSON schemas by name. */

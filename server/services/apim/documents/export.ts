@@ -7,7 +7,7 @@ import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { Api } from '../apis/api.ts'
 import { asksFor } from '../scope.ts'
-import { refuseField, validationRules } from '../validation.ts'
+import { refuseInvalid } from '../validation.ts'
 import { describeApi } from './description.ts'
 import { writeOpenApi, writeSwagger } from './write-openapi.ts'
 import { writeWadl, writeWsdl } from './write-xml.ts'
@@ -46,12 +46,7 @@ export function getApi(call: Call<Api>): Answer | Promise<Answer> {
   const format = asked.replace(/-link|-json$/g, '')
   const known = FORMATS.get(format)
   if (!known || (format === 'wsdl' && properties.type !== 'soap')) {
-    refuseField(
-      cloud,
-      validationRules['apim-invalid-field'],
-      'format',
-      `This API cannot be exported in the format '${asked}'.`,
-    )
+    refuseInvalid(cloud, 'format', `This API cannot be exported in the format '${asked}'.`)
     return call.standard()
   }
   const answerWith = (result: object): Answer =>

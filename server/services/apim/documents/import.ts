@@ -5,6 +5,7 @@ import { notImplemented } from '../../../arm/errors.ts'
 import { requireAncestors } from '../../../arm/existence.ts'
 import { same } from '../../../arm/ids.ts'
 import type { ArmRequest } from '../../../arm/request.ts'
+import { providerFile } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
 import type { Call } from '../../../arm/service.ts'
 import type { Answer } from '../../../common/http.ts'
@@ -12,7 +13,7 @@ import { cloneJson, type JsonObject } from '../../../common/json.ts'
 import type { Api } from '../apis/api.ts'
 import { currentIdOf } from '../apis/revision-ids.ts'
 import { generatedName } from '../scope.ts'
-import { refuseField, VALIDATION, validationRules } from '../validation.ts'
+import { refuseInvalid, VALIDATION } from '../validation.ts'
 import { MarkupError, readXml, withoutBom } from '../xml.ts'
 import { fetchText, sentContent, sentProperties } from './content.ts'
 import { objectIn, readData, textIn } from './data.ts'
@@ -31,10 +32,9 @@ const FORMATS = /^(swagger-json|openapi|openapi\+json|wsdl|wadl-xml|wadl-json)$/
 export const importRules = defineRules(VALIDATION, 'apis', {
   'apim-import-invalid-document': {
     summary: `An imported document cannot be parsed, is not of its declared format, refers to another file, gives a parameter a default outside its enum, or is inline and over ${MAX_INLINE_MB} MB.`,
-    basis: 'inferred',
     evidence: [
       'https://learn.microsoft.com/azure/api-management/api-management-api-import-restrictions',
-      'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_api_resource_test.go',
+      providerFile('internal/services/apimanagement/api_management_api_resource_test.go'),
     ],
   },
 })
@@ -80,12 +80,8 @@ async function readDocument(cloud: Cloud, format: string, text: string, options:
     return imported
   } catch (error) {
     if (!(error instanceof DocumentError || error instanceof MarkupError)) throw error
-    refuseField(
-      cloud,
-      importRules['apim-import-invalid-document'],
-      'representation',
-      `Parsing error(s): ${error.message}`,
-    )
+    const message = `Parsing error(s): ${error.message}`
+    cloud.refuse(importRules['apim-import-invalid-document'], message, { field: 'representation' })
     return { properties: {}, operations: [] }
   }
 }
@@ -118,8 +114,7 @@ export function putApi(call: Call<Api>): Answer | Promise<Answer> {
   requireAncestors(cloud, id, 'write')
   if (importsDocument(request)) return importApi(call)
   if (/^(odata|grpc)$/.test(format)) throw notImplemented(`the import of ${format} documents`)
-  if (format !== 'graphql')
-    refuseField(cloud, validationRules['apim-invalid-field'], 'format', `The format '${format}' is not known.`)
+  if (format !== 'graphql') refuseInvalid(cloud, 'format', `The format '${format}' is not known.`)
   // Azure would ask the endpoint for its schema. No real back end is called here.
   const pointedAt = { type: 'graphql', serviceUrl: value, protocols: ['https'] }
   return call.standard({ properties: { ...pointedAt, ...sentProperties(request) } })

@@ -35,7 +35,6 @@ export const mentionRules = defineRules(VALIDATION, POLICY_PATHS, {
   },
   'apim-policy-missing-named-value': {
     summary: 'A policy uses a named value that does not exist yet.',
-    basis: 'inferred',
     evidence: ['https://github.com/Azure/apiops/issues/36'],
     wayOut: 'Use the display name of the named value, and make the policy depend on it.',
   },
@@ -76,13 +75,8 @@ export function checkMentions(cloud: Cloud, policyId: string, root: Element): vo
       if (isOptional || findNamedValue(cloud, policyId, name)) continue
       refuseElement(cloud, mentionRules['apim-policy-missing-named-value'], element, `Cannot find a property '${name}'`)
     } else if (!cloud.get(`${containerIdOf(policyId)}/${collection}/${name}`)) {
-      const label = BY_ATTRIBUTE.get(element.name)?.label
-      refuseElement(
-        cloud,
-        mentionRules['apim-policy-unknown-backend'],
-        element,
-        `${label} with id '${name}' could not be found.`,
-      )
+      const reason = `${BY_ATTRIBUTE.get(element.name)?.label} with id '${name}' could not be found.`
+      refuseElement(cloud, mentionRules['apim-policy-unknown-backend'], element, reason)
     }
   }
 }

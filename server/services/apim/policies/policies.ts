@@ -11,9 +11,9 @@ import { fetchText, sentContent } from '../documents/content.ts'
 import { defineEntity, type Entity } from '../entity.ts'
 import { listOf } from '../listing.ts'
 import { containerIdOf, parentOf, SERVICE } from '../scope.ts'
-import { tierNameOf } from '../service/tiers.ts'
+import { tiers } from '../service/tiers.ts'
 import { refuseWhileUsed, usageKey, usersOf } from '../usage.ts'
-import { refuseField, VALIDATION, validationRules } from '../validation.ts'
+import { refuseInvalid, VALIDATION } from '../validation.ts'
 import { type Element, MarkupError } from '../xml.ts'
 import { checkMentions, checkRewrites, mentionRules, mentionsIn } from './mentions.ts'
 import { parsePolicy, toRawXml } from './parser.ts'
@@ -65,30 +65,26 @@ function parseOrRefuse(cloud: Cloud, { value = '', format }: Policy): ReturnType
     return parsePolicy(value, same(format, 'rawxml') ? 'rawxml' : 'xml')
   } catch (error) {
     if (!(error instanceof MarkupError)) throw error
-    refuseField(cloud, structureRules['apim-policy-bad-structure'], 'representation', error.message)
+    cloud.refuse(structureRules['apim-policy-bad-structure'], error.message, { field: 'representation' })
     return undefined
   }
 }
 
 /** Checks come here, and not in `check`, so that lines and columns are those of the text that was sent. */
-function shapePolicy({ cloud, id, resource: { properties } }: Write<Policy>): void {
+function shapePolicy({ cloud, id, resource }: Write<Policy>): void {
+  const { properties } = resource
   const scope = parentOf(id)
   const isFragment = same(lastSegment(id.type), 'policyFragments')
-  const isConsumption = tierNameOf(cloud, id.id) === 'Consumption'
+  const isConsumption = tiers.of(resource, cloud)?.generation === 'consumption'
   const kilobytes = Buffer.byteLength(properties.value ?? '') / 1024
   if (kilobytes > MAX_KB) {
     throw cloud.type(id.type).conventions.malformed(`Fauxzure takes policies of up to ${MAX_KB} KB`, 'wrongType')
   }
   if (isConsumption && !isFragment && kilobytes > MAX_CONSUMPTION_KB) {
-    refuseField(
-      cloud,
-      rules['apim-policy-too-large'],
-      'representation',
-      `Policy size exceeds allowed limit of ${MAX_CONSUMPTION_KB} KB`,
-    )
+    const message = `Policy size exceeds allowed limit of ${MAX_CONSUMPTION_KB} KB`
+    cloud.refuse(rules['apim-policy-too-large'], message, { field: 'representation' })
   }
-  if (!isFragment && !same(id.name, 'policy'))
-    refuseField(cloud, validationRules['apim-invalid-field'], 'id', "A policy is named 'policy'.")
+  if (!isFragment && !same(id.name, 'policy')) refuseInvalid(cloud, 'id', "A policy is named 'policy'.")
   const parsed = parseOrRefuse(cloud, properties)
   delete properties.format
   if (!parsed) return

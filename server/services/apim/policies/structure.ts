@@ -1,10 +1,10 @@
 // What Azure checks of a policy's elements when it is saved. Expressions are not compiled.
 
 import type { Cloud } from '../../../arm/cloud.ts'
-import type { Rule } from '../../../arm/rules/rule.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
+import { providerIssue } from '../../../arm/rules/evidence.ts'
+import { defineRules, type Rule } from '../../../arm/rules/rule.ts'
 import { lazyData } from '../../../package-files.ts'
-import { refuseField, VALIDATION } from '../validation.ts'
+import { VALIDATION } from '../validation.ts'
 import type { Element } from '../xml.ts'
 
 interface Statement {
@@ -35,20 +35,15 @@ export const structureRules = defineRules(VALIDATION, POLICY_PATHS, {
   'apim-policy-bad-structure': {
     summary: 'A policy is not well-formed, or breaks the policy schema, as bare text inside set-header does.',
     basis: 'reported',
-    evidence: [
-      'https://github.com/microsoft/vscode-apimanagement/issues/145',
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/7345',
-    ],
+    evidence: ['https://github.com/microsoft/vscode-apimanagement/issues/145', providerIssue(7345)],
   },
   'apim-policy-unknown-statement': {
     summary: 'A policy holds an element that is no policy statement.',
-    basis: 'inferred',
     evidence: [POLICY_REFERENCE],
     wayOut: 'Correct the name. For a statement that is newer than Fauxzure, turn this rule off.',
   },
   'apim-policy-misplaced-statement': {
     summary: 'A statement stands in a section or a scope that does not allow it, as cors does in outbound.',
-    basis: 'inferred',
     evidence: [
       POLICY_REFERENCE,
       'https://learn.microsoft.com/azure/api-management/policy-fragments',
@@ -58,14 +53,11 @@ export const structureRules = defineRules(VALIDATION, POLICY_PATHS, {
   'apim-policy-base-in-global': {
     summary: 'The policy of the whole service holds <base />, although no scope lies above it.',
     types: 'policies',
-    basis: 'inferred',
-    evidence: [],
     wayOut: 'Remove <base />, and put <forward-request /> into the backend section.',
   },
   'apim-policy-crowded-backend': {
     summary: 'The backend section of a policy holds more than one statement.',
     types: ['policies', '*/policies'],
-    basis: 'inferred',
     evidence: ['https://github.com/recognizegroup/terraform/pull/314'],
     wayOut: 'Move the others to inbound, or wrap them all in one retry or choose.',
   },
@@ -77,41 +69,29 @@ export const structureRules = defineRules(VALIDATION, POLICY_PATHS, {
 })
 
 export function refuseElement(cloud: Cloud, rule: Rule, { name, line, column }: Element, reason: string): void {
-  refuseField(cloud, rule, name, `Error in element '${name}' on line ${line}, column ${column}: ${reason}`)
+  cloud.refuse(rule, `Error in element '${name}' on line ${line}, column ${column}: ${reason}`, { field: name })
+}
+
+function refuseStructure(cloud: Cloud, element: Element, reason: string): void {
+  refuseElement(cloud, structureRules['apim-policy-bad-structure'], element, reason)
 }
 
 function checkContent(cloud: Cloud, element: Element, allowed: readonly string[] | undefined): void {
   const expected = allowed ? ` List of possible elements expected: '${allowed.join(', ')}'.` : ''
   if (element.text.trim() !== '') {
-    refuseElement(
-      cloud,
-      structureRules['apim-policy-bad-structure'],
-      element,
-      `The element '${element.name}' cannot contain text.${expected}`,
-    )
+    refuseStructure(cloud, element, `The element '${element.name}' cannot contain text.${expected}`)
   }
   const stray = allowed && element.children.find(({ name }) => !allowed.includes(name))
   if (!stray) return
   const reason = `The element '${element.name}' has invalid child element '${stray.name}'.${expected}`
-  refuseElement(cloud, structureRules['apim-policy-bad-structure'], stray, reason)
+  refuseStructure(cloud, stray, reason)
 }
 
 function checkAttributes(cloud: Cloud, element: Element, required: readonly string[] = []): void {
   const missing = required.find((name) => element.attributes[name] === undefined)
-  if (missing)
-    refuseElement(
-      cloud,
-      structureRules['apim-policy-bad-structure'],
-      element,
-      `The required attribute '${missing}' is missing.`,
-    )
+  if (missing) refuseStructure(cloud, element, `The required attribute '${missing}' is missing.`)
   if (!EXISTS_ACTION.test(element.attributes['exists-action'] ?? 'override')) {
-    refuseElement(
-      cloud,
-      structureRules['apim-policy-bad-structure'],
-      element,
-      "The 'exists-action' attribute is invalid.",
-    )
+    refuseStructure(cloud, element, "The 'exists-action' attribute is invalid.")
   }
 }
 
@@ -123,10 +103,8 @@ function checkStatements(place: PolicyPlace, holder: Element, section?: string):
     const statement = Object.hasOwn(statements(), element.name) ? statements()[element.name] : undefined
     const refuse = (rule: Rule, reason: string): void => refuseElement(cloud, rule, element, reason)
     if (!statement) {
-      refuse(
-        structureRules['apim-policy-unknown-statement'],
-        `The element '${holder.name}' has invalid child element '${element.name}'.`,
-      )
+      const reason = `The element '${holder.name}' has invalid child element '${element.name}'.`
+      refuse(structureRules['apim-policy-unknown-statement'], reason)
       continue
     }
     if (statement.notInConsumption && place.isConsumption)
@@ -150,38 +128,22 @@ function checkStatements(place: PolicyPlace, holder: Element, section?: string):
 /** Checks a whole document, whose root must be `policies` or `fragment`. */
 export function checkStructure(place: PolicyPlace, root: Element, rootName: 'policies' | 'fragment'): void {
   const { cloud } = place
-  if (root.name !== rootName)
-    refuseElement(cloud, structureRules['apim-policy-bad-structure'], root, `The root element must be '${rootName}'.`)
+  if (root.name !== rootName) refuseStructure(cloud, root, `The root element must be '${rootName}'.`)
   if (rootName === 'fragment') {
     const stray = root.children.find(({ name }) => name === 'base' || name === 'include-fragment')
-    if (stray)
-      refuseElement(
-        cloud,
-        structureRules['apim-policy-misplaced-statement'],
-        stray,
-        'Policy is not allowed in a policy fragment',
-      )
+    const reason = 'Policy is not allowed in a policy fragment'
+    if (stray) refuseElement(cloud, structureRules['apim-policy-misplaced-statement'], stray, reason)
     checkStatements(place, root)
     return
   }
   checkContent(cloud, root, SECTIONS)
   const seen = new Set<string>()
   for (const section of root.children) {
-    if (seen.has(section.name))
-      refuseElement(
-        cloud,
-        structureRules['apim-policy-bad-structure'],
-        section,
-        'The section can be specified only once.',
-      )
+    if (seen.has(section.name)) refuseStructure(cloud, section, 'The section can be specified only once.')
     seen.add(section.name)
     if (section.name === 'backend' && section.children.length > 1) {
-      refuseElement(
-        cloud,
-        structureRules['apim-policy-crowded-backend'],
-        section,
-        'backend section allows only one policy to be specified',
-      )
+      const reason = 'backend section allows only one policy to be specified'
+      refuseElement(cloud, structureRules['apim-policy-crowded-backend'], section, reason)
     }
     checkStatements(place, section, section.name)
   }

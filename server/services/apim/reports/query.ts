@@ -3,7 +3,7 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { lastSegment, same } from '../../../arm/ids.ts'
 import { valueAt } from '../../../common/json.ts'
-import { refuseField, validationRules } from '../validation.ts'
+import { refuseInvalid } from '../validation.ts'
 
 export interface ReportFilter {
   holdsAt(timeMs: number): boolean
@@ -30,13 +30,7 @@ export function filterOf(cloud: Cloud): ReportFilter {
     const timeMs = Date.parse(time.includes('T') ? time + zone : time)
     if (field) wanted.push({ field, name: lastSegment(value) })
     else if (!Number.isNaN(timeMs)) bounds[same(bound, 'ge') ? 'ge' : 'le'] = timeMs
-    else
-      refuseField(
-        cloud,
-        validationRules['apim-invalid-field'],
-        '$filter',
-        `A report cannot be filtered by: ${condition}`,
-      )
+    else refuseInvalid(cloud, '$filter', `A report cannot be filtered by: ${condition}`)
   }
   return {
     holdsAt: (timeMs: number): boolean => timeMs >= bounds.ge && timeMs <= bounds.le,
@@ -53,12 +47,7 @@ export function intervalOf(cloud: Cloud): { interval: string; intervalMs: number
   const [, days = 0, hours = 0, minutes = 0, seconds = 0] = DURATION.exec(interval) ?? []
   const intervalMs = (((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000
   if (intervalMs > 0 && intervalMs % QUARTER_HOUR_MS === 0) return { interval, intervalMs }
-  refuseField(
-    cloud,
-    validationRules['apim-invalid-field'],
-    'interval',
-    'The interval must be a multiple of 15 minutes, such as PT15M.',
-  )
+  refuseInvalid(cloud, 'interval', 'The interval must be a multiple of 15 minutes, such as PT15M.')
   return { interval: 'PT15M', intervalMs: QUARTER_HOUR_MS }
 }
 

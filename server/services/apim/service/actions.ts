@@ -15,8 +15,8 @@ function regionsOf({ resource }: ServiceCall): string[] {
 }
 
 function listSkus({ resource }: ServiceCall): Answer {
-  const reachable = Object.entries(tiers()).filter(([, tier]) => tier.generation === tierOf(resource).generation)
-  const value = reachable.map(([name, { maxUnits }]) => ({
+  const reachable = tiers.all.filter((tier) => tier.generation === tierOf(resource).generation)
+  const value = reachable.map(({ name, maxUnits }) => ({
     resourceType: resource.type,
     sku: { name },
     capacity: { minimum: 1, maximum: maxUnits, default: 1, scaleType: maxUnits > 1 ? 'automatic' : 'none' },

@@ -1,6 +1,7 @@
 // Backups, and the branches of a service's Git repository. Each is a copy of the entities that only Fauxzure can read.
 
 import type { Cloud } from '../../../arm/cloud.ts'
+import { lastSegment } from '../../../arm/ids.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
 import { type Call, extendType, type Service } from '../../../arm/service.ts'
 import { digest } from '../../../common/digest.ts'
@@ -31,7 +32,6 @@ const IN_GIT = /^\/(apis|apiVersionSets|backends|policies|policyFragments|produc
 const rules = defineRules(OF_SERVICE, SERVICE, {
   'apim-backup-missing': {
     summary: 'A backup is restored, or a Git branch deployed, that was never saved.',
-    evidence: [],
   },
 })
 
@@ -42,11 +42,7 @@ function save({ cloud, resource }: Call, key: string, includes: RegExp): void {
 
 function findCopy(cloud: Cloud, key: string): Copy | undefined {
   const copy = cloud.table<Copy>('apim-copies').get(key)
-  if (!copy)
-    cloud.refuse(
-      rules['apim-backup-missing'],
-      `There is no backup or branch named ${key.slice(key.lastIndexOf('/') + 1)}.`,
-    )
+  if (!copy) cloud.refuse(rules['apim-backup-missing'], `There is no backup or branch named ${lastSegment(key)}.`)
   return copy
 }
 

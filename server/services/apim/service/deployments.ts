@@ -9,7 +9,7 @@ import { allocatePublicAddress, publicAddressKey } from '../../network/public-ad
 import { delegatedServices, isDelegatedTo, type SubnetProperties } from '../../network/subnets.ts'
 import { SERVICE } from '../scope.ts'
 import { type ApiManagement, type Deployment, OF_SERVICE, PROVIDER_SOURCE, type ServiceProperties } from './model.ts'
-import { type Tier, tierOf } from './tiers.ts'
+import { tierOf, tiers } from './tiers.ts'
 
 const PLATFORMS = { consumption: 'mtv1', classic: 'stv2', v2: 'undetermined' }
 const V2_DELEGATIONS: Record<string, string> = {
@@ -21,6 +21,17 @@ const NETWORK_NEEDS = 'https://learn.microsoft.com/azure/api-management/virtual-
 export const deploymentRules = defineRules(OF_SERVICE, SERVICE, {
   'apim-network-not-in-tier': {
     summary: 'A service is given a virtual network, or further regions, in a tier that has none.',
+    cases: [
+      { when: { 'properties.virtualNetworkType': 'External' }, tier: tiers.having('hasExternalNetwork') },
+      { when: { 'properties.virtualNetworkType': 'Internal' }, tier: tiers.having('hasInternalNetwork') },
+      {
+        when: { 'properties.additionalLocations': true },
+        tier: tiers.having('hasRegions'),
+        message: 'An additional location is not supported in the {tier} tier.',
+      },
+    ],
+    stage: 'shape',
+    message: 'The virtual network type {properties.virtualNetworkType} is not supported in the {tier} tier.',
     evidence: [PROVIDER_SOURCE],
   },
   'apim-unfit-subnet': {
@@ -41,7 +52,8 @@ export function addressKeys(service: ApiManagement): (string | undefined)[] {
   ])
 }
 
-function checkSubnet({ cloud, resource }: Write<ServiceProperties>, subnetId: string, region: string): void {
+function checkSubnet({ cloud, resource }: Write<ServiceProperties>, own: Deployment, region = ''): void {
+  const subnetId = own.virtualNetworkConfiguration?.subnetResourceId ?? ''
   const subnet = cloud.get<SubnetProperties>(subnetId)
   const refuse = (reason: string): void =>
     cloud.refuse(deploymentRules['apim-unfit-subnet'], `The subnet '${subnetId}' ${reason}.`)
@@ -58,13 +70,19 @@ function checkSubnet({ cloud, resource }: Write<ServiceProperties>, subnetId: st
   }
 }
 
+export function checkSubnets(write: Write<ServiceProperties>): void {
+  const { location, properties } = write.resource
+  if (properties.virtualNetworkType === 'None') return
+  checkSubnet(write, properties, location)
+  for (const own of properties.additionalLocations ?? []) checkSubnet(write, own, own.location)
+}
+
 function shapeDeployment(write: Write<ServiceProperties>, own: Deployment, before: Deployment, region: string): void {
   const { cloud, resource } = write
-  const { generation }: Tier = tierOf(resource)
+  const { generation } = tierOf(resource)
   const { virtualNetworkType } = resource.properties
   if (virtualNetworkType === 'None') own.virtualNetworkConfiguration = undefined
   const subnetId = own.virtualNetworkConfiguration?.subnetResourceId ?? ''
-  if (virtualNetworkType !== 'None') checkSubnet(write, subnetId, region)
   own.disableGateway ??= false
   own.platformVersion = PLATFORMS[generation]
   const isClassic = generation === 'classic'
@@ -82,19 +100,9 @@ function shapeDeployment(write: Write<ServiceProperties>, own: Deployment, befor
 }
 
 export function shapeDeployments(write: Write<ServiceProperties>): void {
-  const { cloud, resource, previous } = write
-  const { virtualNetworkType = 'None', additionalLocations = [] } = resource.properties
-  const { networkTypes = [], hasRegions } = tierOf(resource)
-  const refuse = (what: string): void =>
-    cloud.refuse(
-      deploymentRules['apim-network-not-in-tier'],
-      `${what} is not supported in the ${resource.sku?.name} tier.`,
-    )
-  if (virtualNetworkType !== 'None' && !networkTypes.includes(virtualNetworkType))
-    refuse(`The virtual network type ${virtualNetworkType}`)
-  if (additionalLocations.length > 0 && !hasRegions) refuse('An additional location')
+  const { resource, previous } = write
   shapeDeployment(write, resource.properties, previous?.properties ?? {}, resource.location ?? '')
-  for (const own of additionalLocations) {
+  for (const own of resource.properties.additionalLocations ?? []) {
     own.location = compactRegion(own.location ?? '')
     const before = previous?.properties.additionalLocations?.find(({ location }) => location === own.location)
     shapeDeployment(write, own, before ?? {}, own.location)

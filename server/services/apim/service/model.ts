@@ -1,3 +1,4 @@
+import { providerFile } from '../../../arm/rules/evidence.ts'
 import type { RuleConventions } from '../../../arm/rules/rule.ts'
 import type { Resource, Sku } from '../../../arm/service.ts'
 
@@ -14,7 +15,7 @@ export interface UploadedCertificate {
 }
 
 export interface HostName extends UploadedCertificate {
-  /** `Proxy` for the gateway. */
+  /** `Proxy` for the service's own gateway. */
   type?: string
   hostName?: string
   keyVaultId?: string
@@ -58,8 +59,7 @@ export interface ServiceProperties extends Deployment {
 
 export type ApiManagement = Resource<ServiceProperties>
 
-export const PROVIDER_SOURCE =
-  'https://github.com/hashicorp/terraform-provider-azurerm/blob/v4.74.0/internal/services/apimanagement/api_management_resource.go'
+export const PROVIDER_SOURCE = providerFile('internal/services/apimanagement/api_management_resource.go')
 
 /** For the rules of the service itself. Where no source shows the code, it is the general one. */
-export const OF_SERVICE: RuleConventions = { code: 'ValidationError', basis: 'inferred' }
+export const OF_SERVICE: RuleConventions = { code: 'ValidationError' }

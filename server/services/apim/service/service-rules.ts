@@ -1,72 +1,77 @@
+import type { Cloud } from '../../../arm/cloud.ts'
+import type { Constraint } from '../../../arm/rules/constraint.ts'
+import { providerIssue } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
+import { WorldwideNames } from '../../../arm/rules/worldwide-names.ts'
 import type { Write } from '../../../arm/service.ts'
 import { valueAt } from '../../../common/json.ts'
-import { rivals } from '../entity.ts'
 import { SERVICE } from '../scope.ts'
-import { refuseField, validationRules } from '../validation.ts'
 import { OF_SERVICE, PROVIDER_SOURCE, type ServiceProperties } from './model.ts'
-import { isRestore } from './soft-delete.ts'
-import { tierOf, tiers } from './tiers.ts'
+import { deletedServiceNamed, isRestore } from './soft-delete.ts'
+import { minUnitsOf, tierOf, tiers } from './tiers.ts'
+
+const NAME = /^[a-z]([a-z0-9-]{0,48}[a-z0-9])?$/i
+const PUBLISHER = ['properties.publisherEmail', 'properties.publisherName']
+
+export const serviceNames = new WorldwideNames({
+  keyOf: (name: string): string => `apim-service:${name}`,
+  isValid: (name: string): boolean => NAME.test(name),
+  isReserved: (cloud: Cloud, name: string): boolean => deletedServiceNamed(cloud, name) !== undefined,
+})
 
 export const serviceRules = defineRules(OF_SERVICE, SERVICE, {
   'apim-name-taken': {
     summary: 'Another service, in any group or subscription, has the name.',
+    worldwideName: serviceNames,
     status: 409,
     code: 'ServiceAlreadyExists',
-    basis: 'reported',
-    evidence: [
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/32447',
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/5070',
-    ],
+    message: 'Api service already exists: {name}',
+    evidence: [providerIssue(32447), providerIssue(5070)],
     wayOut: 'The name is part of a host name, so make it unique in all of Azure.',
   },
   'apim-private-at-create': {
     summary: 'Public network access is off at creation, or is turned off with no approved private endpoint.',
     code: 'NotSupported',
-    basis: 'reported',
-    evidence: [
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/21506',
-      'https://github.com/Azure/azure-rest-api-specs/issues/24947',
-    ],
+    evidence: [providerIssue(21506), 'https://github.com/Azure/azure-rest-api-specs/issues/24947'],
     wayOut: 'Create the service and its private endpoint first, and turn public access off in a second apply.',
   },
   'apim-invalid-sku': {
     summary: 'A tier does not exist, or does not have that many units.',
+    cases: [
+      { needs: { 'sku.name': tiers.all.map(({ name }) => name) }, message: "The SKU '{sku.name}' is not known." },
+      {
+        field: 'sku.capacity',
+        range: [({ resource }: Write): number => minUnitsOf(resource), tiers.limit('maxUnits')],
+        message: 'The {sku.name} tier cannot have a capacity of {value}.',
+      },
+    ],
     evidence: [PROVIDER_SOURCE],
   },
   'apim-tier-change': {
     summary: 'A service is moved between the Consumption, classic and v2 tiers.',
     code: 'ChangingSkuTypeNotSupported',
-    basis: 'reported',
     evidence: ['https://learn.microsoft.com/azure/api-management/upgrade-and-scale'],
     wayOut: 'Create a new service in the other tier.',
   },
 })
 
-export function serviceNameKey(name: string): string {
-  return `apim-service:${name}`
+export const SERVICE_CONSTRAINTS: readonly Constraint[] = [
+  {
+    field: 'name',
+    pattern: NAME,
+    message: 'A name has up to 50 letters, digits and hyphens, starts with a letter and does not end with a hyphen.',
+  },
+  { required: PUBLISHER, message: "'{key}' needs 1 to 100 characters." },
+  { field: PUBLISHER, maxLength: 100, message: "'{key}' needs 1 to 100 characters." },
+]
+
+export function checkTierChange({ cloud, resource, previous }: Write<ServiceProperties>): void {
+  if (!previous || tierOf(previous).generation === tierOf(resource).generation) return
+  const message = `Changing SkuType from '${previous.sku?.name}' to '${resource.sku?.name}' is not Supported.`
+  cloud.refuse(serviceRules['apim-tier-change'], message)
 }
 
-export function isValidServiceName(name: string): boolean {
-  return /^[a-z]([a-z0-9-]{0,48}[a-z0-9])?$/i.test(name)
-}
-
-function checkSku({ cloud, resource, previous }: Write<ServiceProperties>): void {
-  const { name = '', capacity = 0 } = resource.sku ?? {}
-  const { maxUnits, generation } = tierOf(resource)
-  if (!Object.hasOwn(tiers(), name)) cloud.refuse(serviceRules['apim-invalid-sku'], `The SKU '${name}' is not known.`)
-  if (capacity > maxUnits || capacity < Math.min(maxUnits, 1)) {
-    cloud.refuse(serviceRules['apim-invalid-sku'], `The ${name} tier cannot have a capacity of ${capacity}.`)
-  }
-  if (previous && tierOf(previous).generation !== generation) {
-    cloud.refuse(
-      serviceRules['apim-tier-change'],
-      `Changing SkuType from '${previous.sku?.name}' to '${name}' is not Supported.`,
-    )
-  }
-}
-
-function checkPublicAccess({ cloud, resource, previous, sent }: Write<ServiceProperties>): void {
+export function checkPublicAccess({ cloud, resource, previous, sent }: Write<ServiceProperties>): void {
   if (resource.properties.publicNetworkAccess === 'Enabled' || isRestore({ sent })) return
   if (previous?.properties.publicNetworkAccess === 'Disabled') return
   const isApproved = cloud
@@ -78,24 +83,4 @@ function checkPublicAccess({ cloud, resource, previous, sent }: Write<ServicePro
     serviceRules['apim-private-at-create'],
     `Blocking all public network access by setting property \`publicNetworkAccess\` of API Management service ${resource.name} is not enabled ${when}.`,
   )
-}
-
-export function checkService(write: Write<ServiceProperties>): void {
-  const { cloud, resource } = write
-  const { id, name, properties } = resource
-  const refuse = (field: string, message: string): void =>
-    refuseField(cloud, validationRules['apim-invalid-field'], field, message)
-  if (!isValidServiceName(name)) {
-    refuse(
-      'name',
-      'A name has up to 50 letters, digits and hyphens, starts with a letter and does not end with a hyphen.',
-    )
-  }
-  for (const field of ['publisherEmail', 'publisherName'] as const) {
-    if (!properties[field] || properties[field].length > 100) refuse(field, `'${field}' needs 1 to 100 characters.`)
-  }
-  if (rivals(cloud, serviceNameKey(name), id).length > 0)
-    cloud.refuse(serviceRules['apim-name-taken'], `Api service already exists: ${name}`)
-  checkSku(write)
-  checkPublicAccess(write)
 }

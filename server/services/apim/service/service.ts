@@ -3,8 +3,7 @@ import { same } from '../../../arm/ids.ts'
 import type { OperationPlan } from '../../../arm/operations.ts'
 import { displayRegion } from '../../../arm/regions.ts'
 import type { ArmRequest } from '../../../arm/request.ts'
-import { defineType, type RouteCall, type Service, type Write } from '../../../arm/service.ts'
-import { type Answer, ok } from '../../../common/http.ts'
+import { defineType, type Service, type Write } from '../../../arm/service.ts'
 import { fillDefaults, isObject, valueAt } from '../../../common/json.ts'
 import { hostKey } from '../../network/public-addresses.ts'
 import { stampSystemData } from '../../shared/system-data.ts'
@@ -13,12 +12,12 @@ import { defineEntity } from '../entity.ts'
 import { SERVICE } from '../scope.ts'
 import { serviceActions } from './actions.ts'
 import { createBuiltIns } from './built-ins.ts'
-import { addressKeys, deploymentRules, shapeDeployments } from './deployments.ts'
+import { addressKeys, checkSubnets, deploymentRules, shapeDeployments } from './deployments.ts'
 import { gatewayHostOf, gatewayHostsOf, hostNameRules, shapeHostNames } from './host-names.ts'
 import type { ApiManagement, ServiceProperties } from './model.ts'
-import { checkService, isValidServiceName, serviceNameKey, serviceRules } from './service-rules.ts'
-import { deletedServiceNamed, forgetDeletedService, keepDeletedService, restoreIfAsked } from './soft-delete.ts'
-import { guardTier, tierOf, tierRules, tiers } from './tiers.ts'
+import { checkPublicAccess, checkTierChange, SERVICE_CONSTRAINTS, serviceNames, serviceRules } from './service-rules.ts'
+import { forgetDeletedService, keepDeletedService, restoreIfAsked } from './soft-delete.ts'
+import { guardTier, minUnitsOf, tierOf, tierRules, tiers } from './tiers.ts'
 
 const GATEWAY_SETTING = 'Microsoft.WindowsAzure.ApiManagement.Gateway.'
 const SETTINGS = ['Tls10', 'Tls11']
@@ -46,9 +45,9 @@ function shape(write: Write<ServiceProperties>): void {
   dropUnsentKeys(write)
   const { cloud, resource, previous } = write
   const { properties, sku = {} } = resource
-  sku.name = Object.keys(tiers()).find((name) => same(name, sku.name)) ?? sku.name ?? ''
-  const { generation, maxUnits } = tierOf(resource)
-  resource.sku = { name: sku.name, capacity: sku.capacity ?? Math.min(maxUnits, 1) }
+  sku.name = tiers.named(sku.name)?.name ?? sku.name ?? ''
+  const { generation } = tierOf(resource)
+  resource.sku = { name: sku.name, capacity: sku.capacity ?? minUnitsOf(resource) }
   resource.identity ??= valueAt(write.sent, 'identity') ? undefined : previous?.identity
   properties.publicNetworkAccess = /^(disabled|false)$/i.test(properties.publicNetworkAccess ?? '')
     ? 'Disabled'
@@ -83,14 +82,15 @@ function present(view: ApiManagement, cloud: Cloud): void {
   if (connections.length > 0) view.properties.privateEndpointConnections = connections
 }
 
-function checkName({ cloud, request }: RouteCall): Answer {
-  const name = String(request.json().name ?? '')
-  const isTaken = cloud.lookup(serviceNameKey(name)).length > 0 || deletedServiceNamed(cloud, name)
-  if (!isValidServiceName(name))
-    return ok({ nameAvailable: false, reason: 'Invalid', message: `${name} is not a valid name.` })
-  if (isTaken) return ok({ nameAvailable: false, reason: 'AlreadyExists', message: `${name} is already in use.` })
-  return ok({ nameAvailable: true, reason: 'Valid', message: '' })
-}
+const checkName = serviceNames.check({
+  Available: (): object => ({ nameAvailable: true, reason: 'Valid', message: '' }),
+  Invalid: (name): object => ({ nameAvailable: false, reason: 'Invalid', message: `${name} is not a valid name.` }),
+  AlreadyExists: (name): object => ({
+    nameAvailable: false,
+    reason: 'AlreadyExists',
+    message: `${name} is already in use.`,
+  }),
+})
 
 export const services: Service = {
   rules: [deploymentRules, hostNameRules, serviceRules, tierRules],
@@ -100,13 +100,17 @@ export const services: Service = {
     defineType<ServiceProperties>({
       type: SERVICE,
       defaults: { tags: {}, properties: { targetProvisioningState: '', apiVersionConstraint: {} } },
+      constraints: SERVICE_CONSTRAINTS,
       lookupKeys: (service: ApiManagement): (string | undefined)[] => [
-        serviceNameKey(service.name),
         ...gatewayHostsOf(service).map(hostKey),
         ...addressKeys(service),
       ],
       shape,
-      check: checkService,
+      check(write: Write<ServiceProperties>): void {
+        checkSubnets(write)
+        checkTierChange(write)
+        checkPublicAccess(write)
+      },
       effects(write: Write<ServiceProperties>): void {
         forgetDeletedService(write)
         createBuiltIns(write)

@@ -79,11 +79,10 @@ export function restoreIfAsked({ cloud, id, resource, previous, sent }: Write<Se
   if (service && same(service.id, id.id) && service.location === resource.location) {
     Object.assign(resource, cloneJson(service))
     writeSubtree(cloud, resource.id, entities)
-  } else
-    cloud.refuse(
-      rules['apim-nothing-to-restore'],
-      `There is no deleted service ${id.name} to restore in this group and region.`,
-    )
+  } else {
+    const message = `There is no deleted service ${id.name} to restore in this group and region.`
+    cloud.refuse(rules['apim-nothing-to-restore'], message)
+  }
 }
 
 /** For `effects`: a name belongs to one service, live or deleted. */

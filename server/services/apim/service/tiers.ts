@@ -1,31 +1,53 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { same, topLevelOf } from '../../../arm/ids.ts'
 import type { ArmRequest } from '../../../arm/request.ts'
+import { providerIssue } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
+import { Tiers } from '../../../arm/rules/tiers.ts'
 import type { Resource } from '../../../arm/service.ts'
-import { lazyData } from '../../../package-files.ts'
-import { SERVICE, serviceIdOf } from '../scope.ts'
+import { SERVICE } from '../scope.ts'
 
-export interface Tier {
+interface Tier {
   readonly generation: 'consumption' | 'classic' | 'v2'
   readonly maxUnits: number
+  readonly hasWebSockets?: boolean
   /** The values of `virtualNetworkType` that it allows beside `None`. */
-  readonly networkTypes?: readonly string[]
+  readonly hasExternalNetwork?: boolean
+  readonly hasInternalNetwork?: boolean
   readonly hasRegions?: boolean
-  /** The collections below the service that it does not have. */
+  /** The collections below the service that it does not have. Its `gateways` are the self-hosted ones. */
   readonly lacks: readonly string[]
 }
 
-export const tiers: () => Record<string, Tier> = lazyData('apim/tiers.json')
+const CLASSIC = { generation: 'classic', hasWebSockets: true } as const
+const V2 = { generation: 'v2', hasWebSockets: true, lacks: ['tenant', 'gateways'] } as const
+const BOTH_NETWORKS = { hasExternalNetwork: true, hasInternalNetwork: true }
+const PREMIUM: Tier = { ...CLASSIC, maxUnits: 99, ...BOTH_NETWORKS, hasRegions: true, lacks: [] }
+const DEVELOPER_PORTAL = ['groups', 'users', 'portalsettings', 'identityProviders', 'notifications', 'templates']
+
+export const tiers = new Tiers<Tier>('sku.name', {
+  Consumption: {
+    generation: 'consumption',
+    maxUnits: 0,
+    lacks: [...DEVELOPER_PORTAL, 'tenant', 'backup', 'restore', 'gateways', 'workspaces'],
+  },
+  Developer: { ...CLASSIC, maxUnits: 1, ...BOTH_NETWORKS, lacks: ['workspaces'] },
+  Basic: { ...CLASSIC, maxUnits: 2, lacks: ['gateways', 'workspaces'] },
+  Standard: { ...CLASSIC, maxUnits: 4, lacks: ['gateways', 'workspaces'] },
+  Premium: PREMIUM,
+  Isolated: PREMIUM,
+  BasicV2: { ...V2, maxUnits: 10 },
+  StandardV2: { ...V2, maxUnits: 10, hasExternalNetwork: true },
+  PremiumV2: { ...V2, maxUnits: 30, ...BOTH_NETWORKS },
+})
 
 export const tierRules = defineRules({}, `${SERVICE}/*`, {
   'apim-not-in-consumption-tier': {
     summary: 'A service is asked for what its tier lacks: groups or users in Consumption, workspaces in Developer.',
     code: 'MethodNotAllowedInPricingTier',
-    basis: 'reported',
     evidence: [
       'https://github.com/Azure/apiops/issues/686',
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/10750',
+      providerIssue(10750),
       'https://learn.microsoft.com/azure/api-management/api-management-features',
     ],
     wayOut: 'Choose a tier that has the feature.',
@@ -34,12 +56,12 @@ export const tierRules = defineRules({}, `${SERVICE}/*`, {
 
 /** The tier of a service. One that Azure does not have is let in only by turning a rule off, and then acts as Premium. */
 export function tierOf({ sku }: Resource<unknown>): Tier {
-  return tiers()[Object.hasOwn(tiers(), sku?.name ?? '') ? (sku?.name ?? '') : 'Premium'] as Tier
+  return tiers.named(sku?.name) ?? PREMIUM
 }
 
-/** The name of the tier of the service that an ID lies in. */
-export function tierNameOf(cloud: Cloud, id: string): string | undefined {
-  return cloud.get(serviceIdOf(id))?.sku?.name
+/** Also the capacity of a service that gives none. */
+export function minUnitsOf(service: Resource<unknown>): number {
+  return Math.min(tierOf(service).maxUnits, 1)
 }
 
 export function guardTier({ id, segments }: ArmRequest, cloud: Cloud): void {
