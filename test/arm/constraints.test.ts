@@ -50,6 +50,16 @@ const onCreation = {
     [{ x: 'abc' }, { x: [1, 2, 3] }],
   ],
   pattern: [{ field: 'properties.x', pattern: /^a+$/ }, [{}, { x: 'aa' }], [{ x: 'A' }]],
+  'a pattern for a required field': [
+    { field: 'properties.x', pattern: /^a*$/, isRequired: true },
+    [{ x: 'a' }],
+    [{}, { x: '' }],
+  ],
+  distinct: [
+    { distinct: 'properties.items.name' },
+    [{}, { items: [{ name: 'a' }, { name: 'b' }, {}, {}] }],
+    [{ items: [{ name: 'a' }, { name: 'A' }] }],
+  ],
   needs: [
     { when: { 'properties.lid': true }, needs: { 'properties.hinge': true } },
     [{}, { lid: false }, { lid: true, hinge: 'brass' }],
@@ -182,4 +192,12 @@ t.test("a type's own constraint is worded by its conventions", async (t) => {
 t.test("users' text stays text in a message", async (t) => {
   const azure = await startWith(t, { field: 'properties.x', pattern: /^a$/, message: 'Not {value}.' })
   t.equal(await messageOf(azure, 'PUT', box(), body({ x: '{id} $& {0}' })), 'Not {id} $& {0}.')
+})
+
+t.test('a message names the parent, and what a condition has found', async (t) => {
+  const forbids = ({ resource }) => resource.properties.parts.find(({ isSharp }) => isSharp)
+  const azure = await startWith(t, { types: TOY, forbids, message: '{found.name} of {name} in {parent.name}' })
+  await azure.put(box(), body({}))
+  const parts = [{ name: 'hilt' }, { name: 'blade', isSharp: true }]
+  t.equal(await messageOf(azure, 'PUT', `${box()}/toys/sword`, { properties: { parts } }), 'blade of sword in a')
 })

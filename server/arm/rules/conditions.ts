@@ -35,7 +35,12 @@ function meets(values: (Json | undefined)[], expected: Expectation): boolean {
   return [expected].flat().some((wanted) => texts.some((text) => same(text, String(wanted))))
 }
 
-export function holds(condition: Condition, write: Write<unknown>): boolean {
-  if (typeof condition === 'function') return Boolean(condition(write as Write<never>))
+/** What a condition's function returns, or whether its fields are as expected. */
+export function resultOf(condition: Condition, write: Write<unknown>): unknown {
+  if (typeof condition === 'function') return condition(write as Write<never>)
   return Object.entries(condition).every(([path, expected]) => meets(valuesAt(write.resource, path), expected))
+}
+
+export function holds(condition: Condition, write: Write<unknown>): boolean {
+  return Boolean(resultOf(condition, write))
 }

@@ -11,7 +11,7 @@ export type Paths = string | readonly string[]
 /** A number, or one that depends on the resource, as `tiers.limit('maxWorkers')` does. Nothing means no limit. */
 export type Limit = number | ((write: Write<never>) => number | undefined)
 
-/** Each kind of constraint. Its comment names the facts that a message can use beside `{field}` and `{value}`. */
+/** Each kind of constraint. Its comment names the facts that a message can use beside `{field}`, `{value}` and `{parent}`. */
 export interface Kinds {
   /** These must have a value. */
   readonly required: Paths
@@ -21,13 +21,15 @@ export interface Kinds {
   readonly oneOf: readonly string[]
   /** `field`, if it has a value, lies between these, which are included. `{min}`, `{max}`. */
   readonly range: readonly [min: Limit, max: Limit]
-  /** `field` has at most so many characters or items. `{max}`. */
+  /** `field` has at most so many characters or items. `{max}`, `{count}`. */
   readonly maxLength: Limit
   /** `field`, if it has a value, matches. `{pattern}`. */
   readonly pattern: RegExp
+  /** No two items of a list have the same value here, as in `properties.rules.priority`. Letter case is no difference. */
+  readonly distinct: Paths
   /** With `when`: one thing needs another. */
   readonly needs: Condition
-  /** With `when`, or with several fields: things that exclude each other. */
+  /** With `when`, or with several fields: things that exclude each other. What a function returns is `{found}`. */
   readonly forbids: Condition
   /** These are fixed at creation. Letter case and the order of a list are no change. `{previous}`. */
   readonly immutable: Paths
@@ -35,7 +37,7 @@ export interface Kinds {
   readonly changes: Readonly<Record<string, readonly string[]>>
   /** With `when`: a feature of some tiers, as in `tiers.having('hasZones')`. `{tier}`. */
   readonly tier: TierTest
-  /** How many of this type one parent may hold. `{max}`, `{parent}`. */
+  /** How many of this type one parent may hold. `{max}`. */
   readonly maxPerParent: Limit
   /** The targets of these references, such as `properties.subnet.id`, are in the resource's region. `{target}`. */
   readonly sameRegion: Paths
@@ -55,14 +57,16 @@ export type Kind = keyof Kinds
 export type Facts = Readonly<Record<string, unknown>>
 
 /**
- * Azure's words. `{name}` stands for a fact or else for a path of the resource, as in `{id}` and `{sku.name}`. A list
- * gives the parameters of the rule's `template`.
+ * Azure's words. `{name}` stands for a fact or else for a path of the resource, as in `{id}` and `{sku.name}`. A
+ * resource stands for its ID, and has fields too: `{parent.name}`. A list gives the parameters of the rule's `template`.
  */
 export type Message = string | readonly string[]
 
 /** One kind, and how it applies. */
 export interface Constraint extends Partial<Kinds> {
   readonly field?: Paths
+  /** For `oneOf`, `range` and `pattern`: a `field` without a value breaks it too, with an empty `{value}`. */
+  readonly isRequired?: true
   /** Limits the constraint to some writes. */
   readonly when?: Condition
   /** By default, what the type's conventions say for this kind. */

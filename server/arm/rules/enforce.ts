@@ -1,5 +1,4 @@
-import { valueAt } from '../../common/json.ts'
-import type { Cloud } from '../cloud.ts'
+import { isObject, valueAt } from '../../common/json.ts'
 import type { Conventions } from '../conventions.ts'
 import type { Reference } from '../references.ts'
 import type { Removal, Resource, Write } from '../service.ts'
@@ -36,7 +35,10 @@ export function claimKey(rule: Rule, type: string, claim: string): string {
 function fill(template: string, facts: Facts, resource: Resource<unknown>): string {
   return template.replace(/\{([a-z][\w.]*)\}/gi, (_, path: string) => {
     const value = valueAt(Object.hasOwn(facts, path.replace(/\..*/, '')) ? facts : resource, path)
-    return Array.isArray(value) ? value.join(', ') : String(value)
+    return [value]
+      .flat()
+      .map((item) => String(isObject(item) && item.id ? item.id : item))
+      .join(', ')
   })
 }
 
@@ -86,7 +88,7 @@ export class TypeConstraints {
       const counts = (reference: Reference): boolean =>
         this.conventions.holds?.(reference, own) ?? own?.(reference) ?? true
       const references = removal.cloud.referrers(removal.resource.id).filter(counts)
-      const users = [...new Set(references.map(({ source }) => source.id))]
+      const users = [...new Set(references.map(({ source }) => source))]
       if (users.length > 0) this.refuse(each, removal, { users, user: users[0], count: users.length })
     }
   }
@@ -99,11 +101,12 @@ export class TypeConstraints {
 
   private refuse(
     { constraint, rule, message }: Enforced,
-    { cloud, resource }: { cloud: Cloud; resource: Resource<unknown> },
+    { cloud, id, resource }: Write<unknown> | Removal<unknown>,
     found: Facts,
   ): void {
     const key = typeof found.field === 'string' ? found.field.replace(/.*\./, '') : undefined
-    const word = (template: string): string => fill(template, { ...found, key }, resource)
+    const parent = { id: id.parent?.id, name: id.parent?.name }
+    const word = (template: string): string => fill(template, { ...found, key, parent }, resource)
     const words = typeof message === 'string' ? word(message) : message.map(word)
     cloud.refuse(rule, words, { field: constraint.target ?? key })
   }

@@ -1,10 +1,12 @@
 // What each kind of constraint finds wrong with a write.
+
 import { isObject, type Json, valueAt } from '../../common/json.ts'
+import { findRepeat } from '../../common/repeats.ts'
 import { same } from '../ids.ts'
 import { referencesOf } from '../references.ts'
 import { isElsewhere } from '../regions.ts'
 import type { Resource, Write } from '../service.ts'
-import { type Condition, holds, isBlank, valuesAt } from './conditions.ts'
+import { type Condition, holds, isBlank, resultOf, valuesAt } from './conditions.ts'
 import type { Constraint, Facts, Kinds, Limit, Paths } from './constraint.ts'
 
 export interface Judged {
@@ -20,11 +22,11 @@ function fieldsOf(paths: Paths, root: unknown): { field: string; value: Json | u
   return [paths].flat().flatMap((field) => valuesAt(root, field).map((value) => ({ field, value })))
 }
 
-/** Each value of the constraint's field, with the items of a list one by one. */
-function givenValues({ constraint: { field = [] }, write }: Judged): { field: string; value: Json | undefined }[] {
+/** The values of the constraint's field that do not fit, with the items of a list one by one. */
+function misfits({ constraint: { field = [], isRequired }, write }: Judged, fits: (value: Json) => boolean): Facts[] {
   return fieldsOf(field, write.resource)
-    .flatMap(({ field, value }) => (Array.isArray(value) ? value : [value]).map((item) => ({ field, value: item })))
-    .filter(({ value }) => !isBlank(value))
+    .flatMap(({ field, value }) => [value ?? ''].flat().map((item) => ({ field, value: item ?? '' })))
+    .filter(({ value }) => (isBlank(value) ? isRequired : !fits(value)))
 }
 
 function limitOf(limit: Limit, write: Write<unknown>): number | undefined {
@@ -52,10 +54,12 @@ function rivalsAmong(holders: Resource<unknown>[], { resource }: Write<unknown>)
     .slice(0, 1)
 }
 
-function respell({ write }: Judged, field: string, spelling: string): void {
-  const [, holderPath = '', key = ''] = /^(?:(.*)\.)?([^.]*)$/.exec(field) ?? []
-  const holder = holderPath ? valueAt(write.resource, holderPath) : write.resource
-  if (isObject(holder) && typeof holder[key] === 'string') holder[key] = spelling
+function respell({ constraint: { field = [] }, write }: Judged, spell: (value: string) => string | undefined): void {
+  for (const path of [field].flat()) {
+    const [, holderPath = '', key = ''] = /^(?:(.*)\.)?([^.]*)$/.exec(path) ?? []
+    const holder = holderPath ? valueAt(write.resource, holderPath) : write.resource
+    if (isObject(holder) && typeof holder[key] === 'string') holder[key] = spell(holder[key]) ?? holder[key]
+  }
 }
 
 function metBefore(when: Condition, write: Write<unknown>): boolean {
@@ -66,32 +70,41 @@ export const judges: Judges = {
   required: (paths, { write }): Facts[] => fieldsOf(paths, write.resource).filter(({ value }) => isBlank(value)),
   exactlyOneOf: (paths, { write }): Facts[] =>
     paths.filter((path) => holds({ [path]: true }, write)).length === 1 ? [] : [{}],
-  oneOf: (choices, judged): Facts[] =>
-    givenValues(judged).flatMap(({ field, value }) => {
-      const choice = choices.find((each) => same(each, String(value)))
-      if (choice === undefined) return { field, value, choices }
-      if (judged.constraint.stage === 'shape') respell(judged, field, choice)
-      return []
-    }),
+  oneOf(choices, judged): Facts[] {
+    const choiceOf = (value: Json | undefined): string | undefined => choices.find((each) => same(each, String(value)))
+    if (judged.constraint.stage === 'shape') respell(judged, choiceOf)
+    return misfits(judged, (value) => choiceOf(value) !== undefined).map((found) => ({ ...found, choices }))
+  },
   range(limits, judged): Facts[] {
     const [min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY] = limits.map((limit) =>
       limitOf(limit, judged.write),
     )
-    const outside = givenValues(judged).filter(({ value }) => !(Number(value) >= min && Number(value) <= max))
+    const outside = misfits(judged, (value) => Number(value) >= min && Number(value) <= max)
     return outside.map((found) => ({ ...found, min, max }))
   },
   maxLength(limit, { constraint: { field = [] }, write }): Facts[] {
     const max = limitOf(limit, write) ?? Number.POSITIVE_INFINITY
     return fieldsOf(field, write.resource)
-      .filter(({ value }) => (Array.isArray(value) ? value : String(value ?? '')).length > max)
-      .map((found) => ({ ...found, max }))
+      .map(({ field, value }) => ({
+        field,
+        value,
+        max,
+        count: (Array.isArray(value) ? value : String(value ?? '')).length,
+      }))
+      .filter(({ count }) => count > max)
   },
   pattern: (pattern, judged): Facts[] =>
-    givenValues(judged)
-      .filter(({ value }) => !pattern.test(String(value)))
-      .map((found) => ({ ...found, pattern: pattern.source })),
+    misfits(judged, (value) => pattern.test(String(value))).map((found) => ({ ...found, pattern: pattern.source })),
+  distinct: (paths, { write }): Facts[] =>
+    [paths].flat().flatMap((path) => {
+      const given = fieldsOf(path, write.resource).filter(({ value }) => !isBlank(value))
+      return findRepeat(given, ({ value }) => String(value))?.second ?? []
+    }),
   needs: (condition, { write }): Facts[] => (holds(condition, write) ? [] : [{}]),
-  forbids: (condition, { write }): Facts[] => (holds(condition, write) ? [{}] : []),
+  forbids(condition, { write }): Facts[] {
+    const found = resultOf(condition, write)
+    return found ? [{ found }] : []
+  },
   immutable: (paths, { write }): Facts[] => changesIn(paths, write),
   changes: (allowed, { constraint: { field = [] }, write }): Facts[] =>
     changesIn(field, write).filter(({ previous, value }) => {
@@ -105,7 +118,7 @@ export const judges: Judges = {
   maxPerParent(limit, { write }): Facts[] {
     const { cloud, id } = write
     const max = limitOf(limit, write) ?? Number.POSITIVE_INFINITY
-    return id.parent && cloud.countHeld(id.parent.id, id.type) > max ? [{ max, parent: id.parent.id }] : []
+    return id.parent && cloud.countHeld(id.parent.id, id.type) > max ? [{ max }] : []
   },
   sameRegion: (paths, { write: { cloud, resource } }): Facts[] =>
     referencesOf(resource as Resource)
