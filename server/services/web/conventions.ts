@@ -4,7 +4,7 @@ import { idOf, lastSegment, type ResourceId } from '../../arm/ids.ts'
 import type { Reference } from '../../arm/references.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
 import type { Service } from '../../arm/service.ts'
-import { CANNOT_FIND, cannotFind, WEB_RULES, webEnvelope, webError } from './errors.ts'
+import { CANNOT_FIND, cannotFind, INVALID_VALUE, WEB_RULES, webEnvelope, webError } from './errors.ts'
 
 export const PLAN = 'Microsoft.Web/serverfarms'
 export const SITE = 'Microsoft.Web/sites'
@@ -29,7 +29,10 @@ export const conventionRules = defineRules(WEB_RULES, 'Microsoft.Web/*', {
     summary: 'A Web resource names a plan, app, environment or subnet that does not exist.',
     status: 404,
     basis: 'recorded',
-    evidence: [],
+  },
+  'web-reference-malformed': {
+    ...INVALID_VALUE,
+    summary: 'A field that names a plan, environment, subnet or back end holds no resource ID, or one of another type.',
   },
 })
 

@@ -1,14 +1,12 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { parseId, same } from '../../arm/ids.ts'
 import { listAnswer } from '../../arm/lists.ts'
-import { findRegion } from '../../arm/regions.ts'
 import { providerFile } from '../../arm/rules/evidence.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
 import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../arm/service.ts'
 import type { Answer } from '../../common/http.ts'
-import { ENVIRONMENT, PLAN } from './conventions.ts'
-import { invalidValue, WEB_RULES } from './errors.ts'
-import { planRules } from './plan-rules.ts'
+import { conventionRules, ENVIRONMENT, PLAN } from './conventions.ts'
+import { WEB_RULES } from './errors.ts'
 import { sitesOn } from './plans.ts'
 import { checkDelegatedSubnet } from './subnets.ts'
 import { presentLocation } from './views.ts'
@@ -31,7 +29,6 @@ const rules = defineRules(WEB_RULES, ENVIRONMENT, {
     summary: 'An App Service Environment that still has plans is deleted without forceDelete.',
     status: 409,
     template: "App Service Environment '{0}' cannot be deleted because it contains App Service plan(s) {1}.",
-    basis: 'inferred',
     evidence: [providerFile('internal/services/appservice/app_service_environment_v3_resource.go')],
   },
 })
@@ -58,11 +55,10 @@ function shape({ id, resource, previous }: Write<EnvironmentProperties>): void {
 }
 
 function check({ cloud, resource }: Write<EnvironmentProperties>): void {
-  if (resource.properties.zoneRedundant && findRegion(resource.location ?? '')?.zones === 0)
-    cloud.refuse(planRules['web-zones-not-in-region'])
   // Earlier generations took a plain subnet, which templates could also name in other fields.
   if (!same(resource.kind, 'ASEV3')) return
-  if (!parseId(resource.properties.virtualNetwork?.id ?? '')) throw invalidValue('VirtualNetwork')
+  if (!parseId(resource.properties.virtualNetwork?.id ?? ''))
+    cloud.refuse(conventionRules['web-reference-malformed'], ['VirtualNetwork'])
   checkDelegatedSubnet(cloud, resource, subnetIdOf(resource), ENVIRONMENT)
 }
 

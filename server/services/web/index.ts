@@ -24,6 +24,7 @@ import { sourceControlTokens } from './source-control-tokens.ts'
 import { staticSiteDomains } from './static/domains.ts'
 import { staticSiteLinks } from './static/links.ts'
 import { staticSites } from './static/sites.ts'
+import { delegatedSubnets } from './subnets.ts'
 
 export const webServices: readonly Service[] = [
   webConventions,
@@ -37,6 +38,7 @@ export const webServices: readonly Service[] = [
   publishing,
   swaps,
   networking,
+  delegatedSubnets,
   sourceControl,
   sourceControlTokens,
   functions,

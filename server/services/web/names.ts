@@ -1,31 +1,38 @@
 import { displayRegion, regions } from '../../arm/regions.ts'
+import { type AvailabilityAnswers, WorldwideNames } from '../../arm/rules/worldwide-names.ts'
 import type { RouteCall, Service } from '../../arm/service.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { fieldOf } from '../../common/json.ts'
-import { isHostLabel } from './apps/checks.ts'
+import { isHostLabel } from './apps/rules.ts'
 import { invalidValue } from './errors.ts'
 
 const WEB = '/subscriptions/{subscription}/providers/Microsoft.Web'
 
-function verdict(reason = '', message = ''): Answer {
-  return ok({ nameAvailable: reason === '', reason, message })
+const ANSWERS: AvailabilityAnswers = {
+  Available: (): object => ({ nameAvailable: true, reason: '', message: '' }),
+  Invalid: (): object => ({
+    nameAvailable: false,
+    reason: 'Invalid',
+    message:
+      'Site names only allow alphanumeric characters and hyphens, cannot start or end in a hyphen, and must be less than 64 chars.',
+  }),
+  AlreadyExists: (name: string): object => ({
+    nameAvailable: false,
+    reason: 'AlreadyExists',
+    message: `Hostname '${name}' already exists. Please select a different name.`,
+  }),
 }
 
-function checkName({ cloud, request }: RouteCall): Answer {
-  const [name, type, isFqdn] = ['name', 'type', 'isFqdn'].map((field) => fieldOf(request.json(), field))
+/** The request says which names it asks about, and whether it gives a whole host name. */
+function checkName(call: RouteCall): Answer {
+  const [name, type, isFqdn] = ['name', 'type', 'isFqdn'].map((field) => fieldOf(call.request.json(), field))
   if (typeof name !== 'string' || !name) throw invalidValue('name')
   const isEnvironment = /hostingEnvironment/i.test(String(type))
   if (!isEnvironment && !/site|slot/i.test(String(type))) throw invalidValue('type')
   const [label = ''] = isFqdn ? name.split('.') : [name]
-  if (!isHostLabel(label)) {
-    return verdict(
-      'Invalid',
-      'Site names only allow alphanumeric characters and hyphens, cannot start or end in a hyphen, and must be less than 64 chars.',
-    )
-  }
   const key = isEnvironment ? `web-environment:${label}` : `host:${isFqdn ? name : `${name}.azurewebsites.net`}`
-  if (cloud.lookup(key).length === 0) return verdict()
-  return verdict('AlreadyExists', `Hostname '${name}' already exists. Please select a different name.`)
+  const space = new WorldwideNames({ keyOf: (): string => key, isValid: (): boolean => isHostLabel(label) })
+  return space.check(ANSWERS, () => name)(call)
 }
 
 function listRegions({ params }: RouteCall): Answer {

@@ -6,8 +6,8 @@ import { type Call, defineType, type Removal, type Resource, type Service, type 
 import { digest } from '../../common/digest.ts'
 import { type Answer, answer, ok } from '../../common/http.ts'
 import { ENVIRONMENT, PLAN, SITE } from './conventions.ts'
-import { checkPlan, planRules } from './plan-rules.ts'
-import { allSizes, findSize, type PlanSize } from './tiers.ts'
+import { checkEnvironment, planRules } from './plan-rules.ts'
+import { findSize, PLAN_SIZES, type PlanSize, sizeOf } from './tiers.ts'
 import { presentLocation, webTime } from './views.ts'
 
 export interface PlanProperties {
@@ -26,11 +26,6 @@ export interface PlanProperties {
 export type Plan = Resource<PlanProperties>
 
 const WORKER_SIZES = ['Default', 'Medium', 'Large', 'D1', 'D2', 'D3', 'SmallV3', 'MediumV3', 'LargeV3']
-
-/** Undefined only where the user has turned off the rule on unknown SKUs. */
-export function sizeOf(plan: Plan | undefined): PlanSize | undefined {
-  return plan?.sku && findSize(plan.sku)
-}
 
 /** The apps and slots that run on a plan. */
 export function sitesOn<Properties>(cloud: Cloud, planId: string): Resource<Properties>[] {
@@ -62,16 +57,13 @@ function kindOf({ kind, properties }: Plan, size: PlanSize | undefined): string 
   return properties.hyperV ? 'windows' : 'app'
 }
 
-function shapeSku({ cloud, resource, previous }: Write<PlanProperties>): PlanSize | undefined {
+function shapeSku({ resource, previous }: Write<PlanProperties>): PlanSize | undefined {
   const { properties } = resource
   // The oldest api-versions name the tier inside `properties`.
   const sent = resource.sku ?? previous?.sku ?? { tier: typeof properties.sku === 'string' ? properties.sku : 'Free' }
   delete properties.sku
   const size = findSize(sent)
-  if (!size) {
-    cloud.refuse(planRules['web-unknown-sku'], ['SKU.Name'])
-    return undefined
-  }
+  if (!size) return undefined
   const unsent = previous?.sku?.capacity || (properties.zoneRedundant ? 2 : 1)
   const capacity = size.computeMode === 'Dedicated' ? sent.capacity || unsent : 0
   resource.sku = { name: size.size, tier: size.tier, size: size.size, family: size.family, capacity }
@@ -156,7 +148,7 @@ export const plans: Service = {
         },
       },
       shape,
-      check: checkPlan,
+      check: checkEnvironment,
       afterRemove({ cloud, id }: Removal<PlanProperties>): void {
         const names = sitesOn(cloud, id.key).map((site) => site.name)
         if (names.length > 0) cloud.refuse(planRules['web-plan-delete-in-use'], [id.name, names.join(',')])
@@ -173,7 +165,7 @@ export const plans: Service = {
         'POST restartSites': (): Answer => answer(204),
         'GET skus': ({ resource }: Call<PlanProperties>): Answer => {
           const own = sizeOf(resource)
-          const choices = allSizes().filter((size) => size.kind === own?.kind && size.isIsolated === own?.isIsolated)
+          const choices = PLAN_SIZES.filter((size) => size.kind === own?.kind && size.isIsolated === own?.isIsolated)
           return ok({
             value: choices.map(({ size, tier, maxWorkers }) => ({
               resourceType: PLAN,

@@ -1,12 +1,12 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { providerIssue } from '../../arm/rules/evidence.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
-import type { Resource } from '../../arm/service.ts'
+import type { Resource, Service } from '../../arm/service.ts'
 import { isDelegatedTo, networkIdOf, type SubnetProperties } from '../network/subnets.ts'
 import { ENVIRONMENT, SITE, SLOT } from './conventions.ts'
 import { INVALID_BECAUSE, WEB_RULES } from './errors.ts'
 
-export const subnetRules = defineRules(WEB_RULES, [SITE, SLOT, ENVIRONMENT], {
+const rules = defineRules(WEB_RULES, [SITE, SLOT, ENVIRONMENT], {
   'web-subnet-not-delegated': {
     summary: 'The subnet of an app or an App Service Environment is not delegated to it.',
     template: 'Subnet {0} in VNET {1} is missing a delegation to {2}. Please add the delegation and try again.',
@@ -21,11 +21,11 @@ export const subnetRules = defineRules(WEB_RULES, [SITE, SLOT, ENVIRONMENT], {
   'web-subnet-in-other-region': {
     ...INVALID_BECAUSE,
     summary: 'The subnet of an app or an App Service Environment lies in another region.',
-    status: 400,
-    basis: 'inferred',
     evidence: ['https://github.com/Azure/azure-cli/issues/10664'],
   },
 })
+
+export const delegatedSubnets: Service = { rules: [rules] }
 
 /** A subnet that the emulator does not hold is taken to be right. */
 export function checkDelegatedSubnet(cloud: Cloud, user: Resource<unknown>, subnetId: string, service: string): void {
@@ -33,11 +33,11 @@ export function checkDelegatedSubnet(cloud: Cloud, user: Resource<unknown>, subn
   const network = cloud.get(networkIdOf(subnetId))
   if (!subnet || !network) return
   if (network.location !== user.location) {
-    cloud.refuse(subnetRules['web-subnet-in-other-region'], [
+    cloud.refuse(rules['web-subnet-in-other-region'], [
       'Location',
       `Virtual network ${network.name} and ${user.name} must be in the same region.`,
     ])
   }
   if (!isDelegatedTo(subnet, service))
-    cloud.refuse(subnetRules['web-subnet-not-delegated'], [subnet.name, network.name, service])
+    cloud.refuse(rules['web-subnet-not-delegated'], [subnet.name, network.name, service])
 }

@@ -17,8 +17,6 @@ const rules = defineRules(
     'web-not-a-function-app': {
       summary: 'Functions or host keys are asked of an app that is not a function app.',
       template: 'Site {0} is not a function app.',
-      basis: 'inferred',
-      evidence: [],
     },
   },
 )

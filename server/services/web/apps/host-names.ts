@@ -8,10 +8,9 @@ import { defineType, extendType, type Removal, type Resource, type Service, type
 import { findRecordSet } from '../../network/dns/find-record-set.ts'
 import { platformAddress } from '../../network/public-addresses.ts'
 import { type CertificateProperties, certificatesFor, covers } from '../certificates/certificates.ts'
-import { invalidValue, WEB_RULES } from '../errors.ts'
+import { INVALID_VALUE, WEB_RULES } from '../errors.ts'
 import { presentLocation } from '../views.ts'
-import { APP_TYPES, type App, type AppProperties, appOf, fullName, planOf, scmHostOf, tierOf } from './model.ts'
-import { networkingRules } from './networking.ts'
+import { APP_TYPES, type App, type AppProperties, appOf, fullName, planOf, scmHostOf } from './model.ts'
 import { verificationId } from './present.ts'
 
 interface BindingProperties {
@@ -21,15 +20,29 @@ interface BindingProperties {
   siteName?: string
 }
 
-const ON_BINDINGS = { types: APP_TYPES.map((type) => `${type}/hostNameBindings`), basis: 'reported' } as const
+export const BINDINGS = APP_TYPES.map((type) => `${type}/hostNameBindings`)
 
-const rules = defineRules(WEB_RULES, [], {
+const rules = defineRules(WEB_RULES, BINDINGS, {
+  'web-hostname-invalid': {
+    ...INVALID_VALUE,
+    summary: 'A custom domain is no host name.',
+    when: addsDomain,
+    needs: { name: /^(\*\.)?([\p{L}\p{N}_-]{1,63}\.)+[\p{L}\p{N}-]{1,63}$/u },
+    message: ['HostName'],
+  },
+  'web-binding-thumbprint-missing': {
+    ...INVALID_VALUE,
+    summary: 'A binding turns TLS on and names no certificate.',
+    when: ({ resource }: Write<BindingProperties>): boolean => resource.properties.sslState !== undefined,
+    required: 'properties.thumbprint',
+    stage: 'shape',
+    message: ['Thumbprint'],
+  },
   'web-hostname-unverified': {
-    ...ON_BINDINGS,
     summary: "A custom domain's DNS zone has no TXT record that proves its ownership.",
-    status: 400,
     extendedCode: '04006',
     template: 'A TXT record pointing from asuid.{0} to {1} was not found.',
+    basis: 'reported',
     evidence: [
       'https://github.com/rcl-letsencrypt-auto-ssl/Lets-Encrypt-Auto/issues/25',
       'https://github.com/pulumi/pulumi-azure/issues/752',
@@ -37,35 +50,32 @@ const rules = defineRules(WEB_RULES, [], {
     wayOut: "Add the asuid record with the app's custom_domain_verification_id, and make the binding depend on it.",
   },
   'web-hostname-taken': {
-    ...ON_BINDINGS,
     summary: 'A host name is bound to two apps of one scale unit.',
     status: 409,
     template: 'The host name {0} is already assigned to another Azure website: {1}.',
-    basis: 'inferred',
     evidence: [azureDocs('articles/app-service/manage-custom-dns-migrate-domain')],
   },
   'web-certificate-not-found': {
-    ...ON_BINDINGS,
     summary: "A binding names a thumbprint that no certificate in the app's region has.",
     status: 404,
     template: 'Certificate {0} was not found.',
-    basis: 'inferred',
     evidence: ['https://github.com/pulumi/pulumi-azure/issues/832'],
   },
   'web-certificate-for-other-host': {
-    ...ON_BINDINGS,
     summary: 'A binding names a certificate that does not cover its host name.',
     status: 409,
     extendedCode: '04030',
     template: "The certificate with thumbprint '{0}' does not match the hostname '{1}'.",
+    basis: 'reported',
     evidence: ['https://github.com/Azure/azure-powershell/issues/12843'],
   },
 })
 
+export function addsDomain({ cloud, id, previous }: Write<unknown>): boolean {
+  return !previous && !same(id.name, appOf(cloud, id).properties.defaultHostName)
+}
+
 function checkNewHost(cloud: Cloud, app: App, host: string): void {
-  if (!/^(\*\.)?([\p{L}\p{N}_-]{1,63}\.)+[\p{L}\p{N}-]{1,63}$/u.test(host)) throw invalidValue('HostName')
-  const tier = tierOf(cloud, app)?.tier
-  if (tier === 'Free') cloud.refuse(networkingRules['web-feature-not-in-tier'], [tier, 'custom domains'])
   const holders = cloud.lookup<Partial<AppProperties>>(`host:${host}`)
   const rival = holders.find(({ id, properties }) => id !== app.id && properties.webSpace === app.properties.webSpace)
   if (rival) cloud.refuse(rules['web-hostname-taken'], [host, rival.name])
@@ -78,9 +88,6 @@ function checkNewHost(cloud: Cloud, app: App, host: string): void {
 }
 
 function checkCertificate(cloud: Cloud, app: App, host: string, thumbprint: string): void {
-  const tier = tierOf(cloud, app)
-  if (tier?.computeMode === 'Shared')
-    cloud.refuse(networkingRules['web-feature-not-in-tier'], [tier.tier, 'TLS bindings'])
   const [certificate]: Resource<CertificateProperties>[] = certificatesFor(cloud, app, thumbprint)
   if (certificate) {
     if (!covers(certificate, host)) cloud.refuse(rules['web-certificate-for-other-host'], [thumbprint, host])
@@ -136,17 +143,16 @@ export const hostNames: Service = {
       lookupKeys: ({ properties: { thumbprint } }: Resource<BindingProperties>): string[] =>
         thumbprint ? [`web-binding:${thumbprint}`] : [],
       shape({ cloud, id, resource: { properties } }: Write<BindingProperties>): void {
-        const hasTls = properties.sslState !== undefined && properties.sslState !== 'Disabled'
-        if (hasTls && !properties.thumbprint) throw invalidValue('Thumbprint')
-        if (!hasTls) properties.sslState = properties.thumbprint = undefined
+        if ((properties.sslState ?? 'Disabled') === 'Disabled') properties.sslState = properties.thumbprint = undefined
         properties.siteName = fullName(appOf(cloud, id), '__')
         properties.virtualIP =
           properties.sslState === 'IpBasedEnabled' ? platformAddress(id.parent?.key ?? '') : undefined
       },
-      check({ cloud, id, resource: { properties }, previous }: Write<BindingProperties>): void {
+      check(write: Write<BindingProperties>): void {
+        const { cloud, id, resource } = write
         const app = appOf(cloud, id)
-        if (!previous && !same(id.name, app.properties.defaultHostName)) checkNewHost(cloud, app, id.name)
-        if (properties.thumbprint) checkCertificate(cloud, app, id.name, properties.thumbprint)
+        if (addsDomain(write)) checkNewHost(cloud, app, id.name)
+        if (resource.properties.thumbprint) checkCertificate(cloud, app, id.name, resource.properties.thumbprint)
       },
       effects: ({ cloud, id }: Write<BindingProperties>): void => listHostNames(cloud, id.parent),
       afterRemove: ({ cloud, id }: Removal<BindingProperties>): void => listHostNames(cloud, id.parent),

@@ -1,13 +1,15 @@
 // An app is a site or one of its slots. Its whole configuration is stored with it, the secret parts in `hidden`.
+
 import type { Cloud } from '../../../arm/cloud.ts'
 import { idOf, type ResourceId, topLevelOf } from '../../../arm/ids.ts'
-import type { Call, Handler, RegisteredBehaviour, Resource } from '../../../arm/service.ts'
+import { Tiers } from '../../../arm/rules/tiers.ts'
+import type { Call, Handler, RegisteredBehaviour, Resource, Write } from '../../../arm/service.ts'
 import { extendType } from '../../../arm/service.ts'
 import { cloneJson, type JsonObject } from '../../../common/json.ts'
 import { lazyData } from '../../../package-files.ts'
-import { SITE, SLOT } from '../conventions.ts'
-import { type Plan, type PlanProperties, sizeOf } from '../plans.ts'
-import type { PlanSize } from '../tiers.ts'
+import { PLAN, SITE, SLOT } from '../conventions.ts'
+import type { Plan, PlanProperties } from '../plans.ts'
+import { PLAN_TIERS, type PlanSize, sizeOf } from '../tiers.ts'
 
 export interface AccessRule {
   headers?: Record<string, string[]>
@@ -80,6 +82,7 @@ export type AppHidden = Settings & {
 
 export type App = Resource<AppProperties>
 export type AppCall = Call<AppProperties>
+export type AppWrite = Write<AppProperties>
 
 export const APP_TYPES = [SITE, SLOT]
 
@@ -126,13 +129,16 @@ export function fullName(app: Pick<App, 'id'>, separator: string): string {
 }
 
 export function planOf(cloud: Cloud, app: App): Plan | undefined {
-  return cloud.get<PlanProperties>(app.properties.serverFarmId)
+  return cloud.get<PlanProperties>(app.properties.serverFarmId, PLAN)
 }
 
 /** Undefined for an app whose plan the emulator does not hold. */
 export function tierOf(cloud: Cloud, app: App): PlanSize | undefined {
   return sizeOf(planOf(cloud, app))
 }
+
+/** For an app, and for all that it holds. */
+export const appTiers = new Tiers(({ id }, cloud) => tierOf(cloud, appOf(cloud, idOf(id)))?.tier, PLAN_TIERS)
 
 export function isFunctionApp({ kind = '' }: Pick<App, 'kind'>): boolean {
   return /functionapp/i.test(kind)

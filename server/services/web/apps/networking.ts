@@ -4,50 +4,79 @@ import { defineRules } from '../../../arm/rules/rule.ts'
 import { defineType, extendType, type Service, type Write } from '../../../arm/service.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { SUBNET } from '../../network/subnets.ts'
-import { SITE, STATIC_SITE } from '../conventions.ts'
-import { invalidValue, WEB_RULES } from '../errors.ts'
+import { conventionRules, SITE, STATIC_SITE } from '../conventions.ts'
+import { WEB_RULES } from '../errors.ts'
 import { subnetsOfPlan } from '../plans.ts'
-import { checkDelegatedSubnet, subnetRules } from '../subnets.ts'
+import { checkDelegatedSubnet } from '../subnets.ts'
 import { partView, presentLocation, sentProperties } from '../views.ts'
-import { APP_TYPES, type AppCall, type AppProperties, appEndpoints, appOf, changeApp, tierOf } from './model.ts'
+import { addsDomain, BINDINGS } from './host-names.ts'
+import {
+  APP_TYPES,
+  type AppCall,
+  type AppProperties,
+  type AppWrite,
+  appEndpoints,
+  appTiers,
+  changeApp,
+  tierOf,
+} from './model.ts'
 import { integrationName } from './site-config.ts'
 
 const MAX_SUBNETS_PER_PLAN = 2
+const RELAYS = APP_TYPES.map((type) => `${type}/hybridConnectionNamespaces/relays`)
 
-export const networkingRules = defineRules(
-  WEB_RULES,
-  APP_TYPES.flatMap((type) => [type, `${type}/*`]),
-  {
-    'web-feature-not-in-tier': {
-      summary: 'An app uses network integration, hybrid connections, a custom domain or TLS on a tier without it.',
-      status: 409,
-      template: "SKU '{0}' does not support {1}.",
-      basis: 'inferred',
-      evidence: [providerFile('internal/services/appservice/web_app_hybrid_connection_resource.go')],
-      wayOut: 'Use a Basic plan or better.',
-    },
-    'web-plan-subnet-limit': {
-      summary: 'The apps of one plan are integrated with more than two subnets.',
-      types: APP_TYPES,
-      status: 409,
-      template: 'Adding this VNET would exceed the App Service Plan VNET limit of {0}.',
-      basis: 'reported',
-      evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/63177'],
-    },
+const rules = defineRules(WEB_RULES, APP_TYPES, {
+  'web-feature-not-in-tier': {
+    summary: 'An app uses network integration, hybrid connections, a custom domain or TLS on a tier without it.',
+    types: APP_TYPES.flatMap((type) => [type, `${type}/*`]),
+    cases: [
+      {
+        on: APP_TYPES,
+        when: joinsSubnet,
+        tier: appTiers.having('hasSubnets'),
+        message: ['{tier}', 'Virtual Network Integration'],
+      },
+      { on: RELAYS, tier: appTiers.having('hasRelays'), message: ['{tier}', 'Hybrid Connections'] },
+      { on: BINDINGS, when: addsDomain, tier: appTiers.having('hasDomains'), message: ['{tier}', 'custom domains'] },
+      {
+        on: BINDINGS,
+        when: { 'properties.thumbprint': true },
+        tier: appTiers.having('hasTls'),
+        message: ['{tier}', 'TLS bindings'],
+      },
+    ],
+    status: 409,
+    template: "SKU '{0}' does not support {1}.",
+    evidence: [providerFile('internal/services/appservice/web_app_hybrid_connection_resource.go')],
+    wayOut: 'Use a Basic plan or better.',
   },
-)
+  'web-plan-subnet-limit': {
+    summary: 'The apps of one plan are integrated with more than two subnets.',
+    when: joinsSubnet,
+    forbids: ({ cloud, resource }: AppWrite): boolean =>
+      subnetsOfPlan(cloud, resource.properties.serverFarmId ?? '').size > MAX_SUBNETS_PER_PLAN,
+    stage: 'after-check',
+    status: 409,
+    template: 'Adding this VNET would exceed the App Service Plan VNET limit of {0}.',
+    message: [String(MAX_SUBNETS_PER_PLAN)],
+    basis: 'reported',
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/63177'],
+  },
+})
 
-function checkIntegration({ cloud, resource, previous }: Write<AppProperties>): void {
-  const { virtualNetworkSubnetId: subnetId, serverFarmId = '' } = resource.properties
-  if (!subnetId || same(subnetId, previous?.properties.virtualNetworkSubnetId)) return
-  if (!same(parseId(subnetId)?.type, SUBNET)) throw invalidValue('VirtualNetworkSubnetId')
-  const tier = tierOf(cloud, resource)
-  const isFlex = tier?.tier === 'FlexConsumption'
-  if (tier && tier.computeMode !== 'Dedicated' && !isFlex)
-    cloud.refuse(networkingRules['web-feature-not-in-tier'], [tier.tier, 'Virtual Network Integration'])
-  checkDelegatedSubnet(cloud, resource, subnetId, isFlex ? 'Microsoft.App/environments' : 'Microsoft.Web/serverFarms')
-  if (subnetsOfPlan(cloud, serverFarmId).size > MAX_SUBNETS_PER_PLAN)
-    cloud.refuse(networkingRules['web-plan-subnet-limit'], [MAX_SUBNETS_PER_PLAN])
+function joinsSubnet({ resource: { properties }, previous }: AppWrite): boolean {
+  const subnetId = properties.virtualNetworkSubnetId
+  return subnetId !== undefined && !same(subnetId, previous?.properties.virtualNetworkSubnetId)
+}
+
+function checkIntegration(write: AppWrite): void {
+  if (!joinsSubnet(write)) return
+  const { cloud, resource } = write
+  const { virtualNetworkSubnetId: subnetId = '' } = resource.properties
+  const service =
+    tierOf(cloud, resource)?.tier === 'FlexConsumption' ? 'Microsoft.App/environments' : 'Microsoft.Web/serverFarms'
+  if (same(parseId(subnetId)?.type, SUBNET)) checkDelegatedSubnet(cloud, resource, subnetId, service)
+  else cloud.refuse(conventionRules['web-reference-malformed'], ['VirtualNetworkSubnetId'])
 }
 
 /** Azure answers with the ID below `config`, whichever URL was asked. */
@@ -84,7 +113,7 @@ function listRelays({ cloud, resource: app }: AppCall): Answer {
 }
 
 export const networking: Service = {
-  rules: [networkingRules, subnetRules],
+  rules: [rules],
   types: [
     ...[SITE, STATIC_SITE].map((type) =>
       extendType({
@@ -106,11 +135,6 @@ export const networking: Service = {
             relayName: id.name,
             sendKeyValue: undefined,
           })
-        },
-        check({ cloud, id }: Write): void {
-          const tier = tierOf(cloud, appOf(cloud, id))
-          if (tier && tier.computeMode !== 'Dedicated')
-            cloud.refuse(networkingRules['web-feature-not-in-tier'], [tier.tier, 'Hybrid Connections'])
         },
         present: presentLocation,
       }),

@@ -1,16 +1,30 @@
+import { same } from '../../../arm/ids.ts'
 import { providerIssue } from '../../../arm/rules/evidence.ts'
 import { defineRules } from '../../../arm/rules/rule.ts'
+import { valueAt } from '../../../common/json.ts'
+import { parseCidr } from '../../network/cidr.ts'
 import { PLAN, SITE, SLOT } from '../conventions.ts'
 import { CANNOT_FIND, INVALID_BECAUSE, INVALID_VALUE, WEB_RULES } from '../errors.ts'
-import { APP_TYPES } from './model.ts'
-
-const ON_APPS = { types: APP_TYPES, basis: 'reported' } as const
+import { type AccessRule, APP_TYPES, type AppWrite, planOf, tierOf } from './model.ts'
+import { RULE_LISTS } from './site-config.ts'
 
 export const NAME_TAKEN = { extendedCode: '54001', template: 'Website with given name {0} already exists.' }
 
-export const appRules = defineRules(WEB_RULES, [], {
+export function isHostLabel(name: string): boolean {
+  return /^(?!-)[\p{L}\p{N}-]{1,63}(?<!-)$/u.test(name)
+}
+
+function hasValidName({ id: { name, isChild } }: AppWrite): boolean {
+  return isHostLabel(name) && name.length <= 60 && !(isChild && same(name, 'production'))
+}
+
+function isWellAddressed({ ipAddress, subnetMask, tag }: AccessRule): boolean {
+  if (!ipAddress || subnetMask || same(tag, 'ServiceTag')) return true
+  return ipAddress.split(',').every((range) => parseCidr(range.trim()))
+}
+
+export const appRules = defineRules({ ...WEB_RULES, basis: 'reported' }, APP_TYPES, {
   'web-always-on-free-plan': {
-    ...ON_APPS,
     summary: 'Always On is set on a Free, Shared or Consumption plan.',
     status: 409,
     extendedCode: '01020',
@@ -19,7 +33,6 @@ export const appRules = defineRules(WEB_RULES, [], {
     wayOut: 'Set always_on = false. To scale down, apply that first.',
   },
   'web-64-bit-on-free-plan': {
-    ...ON_APPS,
     summary: 'A 64-bit worker is asked for on a Free or Shared plan.',
     status: 409,
     extendedCode: '04066',
@@ -34,7 +47,6 @@ export const appRules = defineRules(WEB_RULES, [], {
     status: 409,
     template:
       "Cannot complete the operation because the site will exceed the number of slots allowed for the '{0}' SKU.",
-    basis: 'reported',
     evidence: [
       'https://github.com/Azure/azure-functions-ux/issues/1309',
       'https://github.com/microsoft/vscode-azureappservice/issues/520',
@@ -42,22 +54,21 @@ export const appRules = defineRules(WEB_RULES, [], {
     wayOut: 'Use a Standard plan or better.',
   },
   'web-name-taken': {
-    ...ON_APPS,
     ...NAME_TAKEN,
     summary: "Another app, in any subscription, has the app's host name.",
     status: 409,
     evidence: ['https://github.com/serverless/serverless-azure-functions/issues/125'],
   },
   'web-name-invalid': {
-    ...ON_APPS,
     summary: "An app's name cannot be a host name, or a slot is called production.",
-    status: 400,
+    when: ({ previous }: AppWrite): boolean => !previous,
+    needs: hasValidName,
     template: 'The host name {0} is invalid.',
+    message: ['{properties.defaultHostName}'],
     basis: 'inferred',
     evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/26710'],
   },
   'web-plan-in-other-region': {
-    ...ON_APPS,
     ...CANNOT_FIND,
     summary: "An app's location differs from its plan's.",
     status: 404,
@@ -65,7 +76,6 @@ export const appRules = defineRules(WEB_RULES, [], {
     evidence: ['https://github.com/microsoft/botframework-solutions/issues/2762'],
   },
   'web-move-across-webspaces': {
-    ...ON_APPS,
     summary: 'An app is moved to a plan of another resource group, region or operating system.',
     status: 409,
     extendedCode: '59602',
@@ -77,10 +87,12 @@ export const appRules = defineRules(WEB_RULES, [], {
     wayOut: 'Replace the app.',
   },
   'web-stack-for-other-os': {
-    ...ON_APPS,
     ...INVALID_VALUE,
     summary: 'A Linux stack is set on a Windows plan.',
-    status: 400,
+    when: ({ cloud, resource }: AppWrite): unknown => planOf(cloud, resource),
+    forbids: { 'properties.siteConfig.linuxFxVersion': true, 'properties.reserved': false },
+    stage: 'after-check',
+    message: ['LinuxFxVersion'],
     evidence: [
       'https://github.com/OfficeDev/microsoft-365-agents-toolkit/issues/5189',
       'https://github.com/hashicorp/terraform-provider-azurerm/pull/1578',
@@ -88,20 +100,42 @@ export const appRules = defineRules(WEB_RULES, [], {
     wayOut: "Set the plan's os_type, or reserved = true on azurerm_app_service_plan.",
   },
   'web-access-rule-not-cidr': {
-    ...ON_APPS,
     ...INVALID_BECAUSE,
     summary: 'The address of an access restriction is not in CIDR notation.',
-    status: 400,
+    needs: ({ resource }: AppWrite): boolean =>
+      RULE_LISTS.every((list) => resource.properties.siteConfig[list].every(isWellAddressed)),
+    message: ['IpSecurityRestriction.IpAddress', 'It must be in CIDR format.'],
     evidence: [providerIssue(3963)],
     wayOut: 'Write a single address with /32.',
   },
   'web-flex-consumption-shape': {
-    ...ON_APPS,
     ...INVALID_BECAUSE,
     summary:
       'An app on a Flex Consumption plan has no functionAppConfig, names its runtime in a setting, or shares the plan.',
     types: SITE,
-    status: 400,
+    when: ({ cloud, resource }: AppWrite): boolean => tierOf(cloud, resource)?.tier === 'FlexConsumption',
+    stage: 'after-check',
+    cases: [
+      {
+        required: 'properties.functionAppConfig',
+        message: [
+          'Site.FunctionAppConfig',
+          'The FunctionAppConfig section was not specified in the request, which is required for Flex Consumption sites.',
+        ],
+      },
+      {
+        forbids: ({ hidden }: AppWrite): unknown => valueAt(hidden, 'appsettings.FUNCTIONS_WORKER_RUNTIME'),
+        message: [
+          'The following app setting (Site.SiteConfig.AppSettings.FUNCTIONS_WORKER_RUNTIME) for Flex Consumption sites',
+          'Please remove or rename it before retrying.',
+        ],
+      },
+      {
+        forbids: ({ cloud, resource }: AppWrite): boolean =>
+          cloud.count(`plan:${resource.properties.serverFarmId}`) > 1,
+        message: ['ServerFarmId', 'There can only be one site per Flex Consumption serverfarm.'],
+      },
+    ],
     evidence: [
       'https://github.com/Azure-Samples/azure-functions-flex-consumption-samples/issues/7',
       providerIssue(26672),
@@ -109,9 +143,7 @@ export const appRules = defineRules(WEB_RULES, [], {
     wayOut: 'Use azurerm_function_app_flex_consumption, with one plan for each app.',
   },
   'web-linux-setting-name': {
-    ...ON_APPS,
     summary: 'The name of a setting of a Linux app has a colon.',
-    status: 400,
     extendedCode: '04072',
     template: "AppSetting with name '{0}' is not allowed.",
     evidence: ['https://github.com/microsoft/fhir-server/issues/783'],

@@ -1,7 +1,7 @@
 // The general configuration, which is `siteConfig` in an app's body and also `config/web`.
 import isEqual from 'fast-deep-equal'
 import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, same } from '../../../arm/ids.ts'
+import { parseId, same } from '../../../arm/ids.ts'
 import type { Write } from '../../../arm/service.ts'
 import { stableGuid } from '../../../common/digest.ts'
 import { cloneJson, type JsonObject } from '../../../common/json.ts'
@@ -126,7 +126,7 @@ function withFinalRule(rules: AccessRule[], defaultAction: unknown): AccessRule[
 export function integrationName(cloud: Cloud, subnetId: string): string {
   const networkId = networkIdOf(subnetId)
   const guid = cloud.get(networkId)?.properties.resourceGuid ?? stableGuid(networkId.toLowerCase())
-  return `${guid}_${idOf(subnetId).name}`
+  return `${guid}_${parseId(subnetId)?.name}`
 }
 
 export function presentConfig(cloud: Cloud, app: App): JsonObject {

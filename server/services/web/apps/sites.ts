@@ -1,6 +1,6 @@
 import { parseId, same } from '../../../arm/ids.ts'
 import { displayRegion } from '../../../arm/regions.ts'
-import { defineType, type Service, type Write } from '../../../arm/service.ts'
+import { defineType, type Service } from '../../../arm/service.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { cloneJson, fieldOf } from '../../../common/json.ts'
@@ -14,15 +14,15 @@ import {
   type App,
   type AppCall,
   type AppProperties,
+  type AppWrite,
   appDefaults,
   isFunctionApp,
   planOf,
   scmHostOf,
 } from './model.ts'
 import { derivedFields, presentApp } from './present.ts'
+import { appRules } from './rules.ts'
 import { shapeConfig } from './site-config.ts'
-
-type AppWrite = Write<AppProperties>
 
 /** A site that names no plan gets the region's shared one, which Azure creates on first use. */
 function implicitPlan({ cloud, id, resource }: AppWrite): string {
@@ -123,11 +123,12 @@ function removeWithEmptyPlan(call: AppCall): Answer {
   const planId = cloud.get<AppProperties>(id.key)?.properties.serverFarmId
   const result = call.standard()
   const keepsPlan = id.isChild || same(request.parameter('deleteEmptyServerFarm'), 'false')
-  if (planId && !keepsPlan && cloud.get(planId) && cloud.count(`plan:${planId}`) === 0) cloud.remove(planId)
+  if (planId && !keepsPlan && cloud.get(planId, PLAN) && cloud.count(`plan:${planId}`) === 0) cloud.remove(planId)
   return result
 }
 
 export const sites: Service = {
+  rules: [appRules],
   types: APP_TYPES.map((type) =>
     defineType<AppProperties>({
       type,

@@ -8,7 +8,7 @@ import { readVaultSecret } from '../../key-vault/look-up.ts'
 import { type Certificate, readCertificate } from '../../shared/certificates/read.ts'
 import { APP_TYPES } from '../apps/model.ts'
 import { CERTIFICATE } from '../conventions.ts'
-import { INVALID_BECAUSE, invalidValue, WEB_RULES } from '../errors.ts'
+import { INVALID_BECAUSE, INVALID_VALUE, WEB_RULES } from '../errors.ts'
 import { type PlanProperties, webSpaceOf } from '../plans.ts'
 import { presentLocation } from '../views.ts'
 
@@ -27,22 +27,26 @@ export interface CertificateProperties {
 type CertificateWrite = Write<CertificateProperties>
 type Facts = Pick<Certificate, 'thumbprint' | 'commonName' | 'issuer' | 'dnsNames' | 'notBefore' | 'notAfter'>
 
+const PUBLIC_CERTIFICATES = APP_TYPES.map((type) => `${type}/publicCertificates`)
 const MANAGED_LIFE_MS = 180 * 24 * 3600 * 1000
 
 const rules = defineRules(WEB_RULES, CERTIFICATE, {
   'web-certificate-unreadable': {
     ...INVALID_BECAUSE,
     summary: 'A certificate cannot be read, has the wrong password or no private key, or is missing from its vault.',
-    types: [CERTIFICATE, ...APP_TYPES.map((type) => `${type}/publicCertificates`)],
-    status: 400,
-    basis: 'inferred',
-    evidence: [],
+    types: [CERTIFICATE, ...PUBLIC_CERTIFICATES],
+    on: PUBLIC_CERTIFICATES,
+    required: 'properties.thumbprint',
+    stage: 'shape',
+    message: ['Blob', 'It is not a certificate.'],
+  },
+  'web-certificate-source-missing': {
+    ...INVALID_VALUE,
+    summary: 'A new certificate has no content, no vault to take it from, and no host name to be managed for.',
   },
   'web-managed-certificate-unbound': {
     ...INVALID_BECAUSE,
     summary: 'A managed certificate is asked for a wildcard, or for a host name that no app has.',
-    status: 400,
-    basis: 'inferred',
     evidence: [providerFile('internal/services/web/app_service_managed_certificate_resource.go')],
     wayOut: 'Bind the host name first.',
   },
@@ -117,8 +121,8 @@ function factsOf(write: CertificateWrite): Facts | undefined {
   }
   if (keyVaultId) return previous && !cloud.get(keyVaultId) ? undefined : fromVault(write, keyVaultId)
   if (previous) return undefined
-  if (!canonicalName) throw invalidValue('PfxBlob')
-  if (canonicalName.startsWith('*') || cloud.lookup(`host:${canonicalName}`).length === 0) {
+  if (!canonicalName) cloud.refuse(rules['web-certificate-source-missing'], ['PfxBlob'])
+  else if (canonicalName.startsWith('*') || cloud.lookup(`host:${canonicalName}`).length === 0) {
     cloud.refuse(rules['web-managed-certificate-unbound'], [
       'Properties.CanonicalName',
       `Hostname ${canonicalName} is not eligible for a managed certificate.`,
@@ -174,13 +178,11 @@ export const certificates: Service = {
       afterRemove: refuseWhileBound,
       present: presentLocation,
     }),
-    ...APP_TYPES.map((type) =>
+    ...PUBLIC_CERTIFICATES.map((type) =>
       defineType({
-        type: `${type}/publicCertificates`,
-        shape({ cloud, resource: { properties } }: Write): void {
+        type,
+        shape({ resource: { properties } }: Write): void {
           properties.thumbprint = readCertificate(String(properties.blob ?? ''))?.thumbprint
-          if (!properties.thumbprint)
-            cloud.refuse(rules['web-certificate-unreadable'], ['Blob', 'It is not a certificate.'])
         },
         present: presentLocation,
       }),

@@ -16,8 +16,6 @@ const rules = defineRules(WEB_RULES, DOMAIN, {
   'static-site-cname-missing': {
     ...INVALID_BECAUSE,
     summary: "A domain that is validated by delegation has no CNAME record to the site's host name.",
-    status: 400,
-    basis: 'inferred',
     evidence: ['https://github.com/Azure/static-web-apps/issues/911'],
     wayOut: 'Make the domain depend on its CNAME record, or validate it with dns-txt-token.',
   },

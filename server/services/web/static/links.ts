@@ -19,18 +19,27 @@ import { type JsonObject, mergePatch } from '../../../common/json.ts'
 import { useAuthV2 } from '../apps/config-sections.ts'
 import { APP_TYPES, type AppProperties, changeApp } from '../apps/model.ts'
 import { conventionRules, STATIC_SITE } from '../conventions.ts'
-import { invalidValue, WEB_RULES } from '../errors.ts'
+import { WEB_RULES } from '../errors.ts'
+import { staticSiteTiers } from '../tiers.ts'
 import { presentLocation, webTime } from '../views.ts'
 
+const BACKENDS = [`${STATIC_SITE}/linkedBackends`, `${STATIC_SITE}/userProvidedFunctionApps`]
 /** What is written for the production environment is the site's own. */
 const PRODUCTION = /(\/microsoft\.web\/staticsites\/[^/]+)\/builds\/default(?=\/.)/i
 
-export const linkRules = defineRules(WEB_RULES, [STATIC_SITE, `${STATIC_SITE}/*`], {
+export const linkRules = defineRules(WEB_RULES, BACKENDS, {
   'static-site-needs-standard': {
     summary: 'A Free static site is given an identity, a password or a linked back end.',
+    types: [STATIC_SITE, `${STATIC_SITE}/*`],
+    tier: staticSiteTiers.having('isPaid'),
+    cases: [
+      { on: STATIC_SITE, when: { 'identity.type': /^(?!None$)/i } },
+      { on: STATIC_SITE, when: ({ cloud, id }: Write): boolean => backendsOf(cloud, id.id).length > 0 },
+      { on: BACKENDS },
+    ],
     extendedCode: '55925',
     template: "SkuCode '{0}' is invalid.",
-    basis: 'inferred',
+    message: ['{tier}'],
     evidence: [
       'https://github.com/Azure/static-web-apps/issues/384',
       'https://github.com/Azure/static-web-apps/issues/856',
@@ -40,10 +49,8 @@ export const linkRules = defineRules(WEB_RULES, [STATIC_SITE, `${STATIC_SITE}/*`
   },
   'static-site-one-backend': {
     summary: 'A second back end is linked to a static site.',
-    types: [`${STATIC_SITE}/linkedBackends`, `${STATIC_SITE}/userProvidedFunctionApps`],
     status: 409,
     template: 'Static site {0} already has a linked backend.',
-    basis: 'inferred',
     evidence: [providerFile('internal/services/appservice/static_web_app_function_app_registration_resource.go')],
   },
 })
@@ -87,14 +94,13 @@ function backendType(segment: string, idField: string, regionField: string): Reg
     },
     check({ cloud, id, resource: { properties } }: Write): void {
       const target = parseId(String(properties[idField]))
-      if (!target) throw invalidValue(idField)
+      if (!target) cloud.refuse(conventionRules['web-reference-malformed'], [idField])
       const site = cloud.get(id.parent?.key)
-      if (site?.sku?.name === 'Free') cloud.refuse(linkRules['static-site-needs-standard'], ['Free'])
       // Azure looks for the back end in the region that the link names.
-      const location = cloud.get(target.key)?.location
+      const location = cloud.get(target?.key)?.location
       const region = properties[regionField]
       if (location && region && !same(location, compactRegion(String(region)))) {
-        cloud.refuse(conventionRules['web-dangling-reference'], ['WebSite', target.name])
+        cloud.refuse(conventionRules['web-dangling-reference'], ['WebSite', target?.name])
       }
       if (site && backendsOf(cloud, site.id).length > 1) cloud.refuse(linkRules['static-site-one-backend'], [site.name])
     },

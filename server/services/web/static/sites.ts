@@ -8,9 +8,9 @@ import { type Answer, ok } from '../../../common/http.ts'
 import { platformAddress } from '../../network/public-addresses.ts'
 import { STATIC_SITE } from '../conventions.ts'
 import { INVALID_BECAUSE, WEB_RULES } from '../errors.ts'
-import { planRules } from '../plan-rules.ts'
+import { staticSiteTiers } from '../tiers.ts'
 import { partView, presentLocation } from '../views.ts'
-import { backendsOf, linkRules } from './links.ts'
+import { backendsOf } from './links.ts'
 import { settingsEndpoints } from './settings.ts'
 
 export interface StaticSiteProperties {
@@ -22,15 +22,20 @@ export interface StaticSiteProperties {
   [field: string]: unknown
 }
 
-const SKUS = ['Free', 'Standard', 'Dedicated']
 const ADJECTIVES = ['calm', 'gentle', 'happy', 'jolly', 'kind', 'lively', 'polite', 'witty']
 const PLACES = ['beach', 'cliff', 'dune', 'field', 'forest', 'glacier', 'meadow', 'river']
+const PROVIDER_FIXED = [
+  'Provider',
+  'Cannot change the Provider. Please detach your static site first if you wish to use to another deployment provider.',
+]
 
 const rules = defineRules(WEB_RULES, STATIC_SITE, {
   'static-site-provider-change': {
     ...INVALID_BECAUSE,
     summary: 'A static site that is attached to a deployment provider is written without it, or with another.',
-    status: 400,
+    when: ({ previous }: Write): boolean => previous?.properties.provider !== 'None',
+    immutable: 'properties.provider',
+    message: PROVIDER_FIXED,
     basis: 'reported',
     evidence: [providerIssue(16165)],
     wayOut: 'Use azurerm_static_web_app, which repeats the provider, or detach the site first.',
@@ -38,10 +43,7 @@ const rules = defineRules(WEB_RULES, STATIC_SITE, {
 })
 
 export function refuseProviderChange(cloud: Cloud): void {
-  cloud.refuse(rules['static-site-provider-change'], [
-    'Provider',
-    'Cannot change the Provider. Please detach your static site first if you wish to use to another deployment provider.',
-  ])
+  cloud.refuse(rules['static-site-provider-change'], PROVIDER_FIXED)
 }
 
 function newApiKey(cloud: Cloud): string {
@@ -58,9 +60,8 @@ function providerOf({ provider, repositoryUrl, repositoryToken }: StaticSiteProp
 function shape({ cloud, id, resource, previous, hidden }: Write<StaticSiteProperties>): void {
   const { properties } = resource
   const wanted = resource.sku?.name || resource.sku?.tier || previous?.sku?.name || 'Free'
-  const sku = SKUS.find((name) => same(name, wanted))
-  if (!sku) cloud.refuse(planRules['web-unknown-sku'], ['SKU.Name'])
-  resource.sku = { name: sku ?? wanted, tier: SKUS.find((name) => same(name, resource.sku?.tier)) ?? sku }
+  const sku = staticSiteTiers.named(wanted)?.name
+  resource.sku = { name: sku ?? wanted, tier: staticSiteTiers.named(resource.sku?.tier)?.name ?? sku }
   properties.provider = providerOf(properties)
   properties.repositoryUrl ||= undefined
   properties.branch ||= undefined
@@ -75,14 +76,6 @@ function shape({ cloud, id, resource, previous, hidden }: Write<StaticSiteProper
   properties.contentDistributionEndpoint = `https://content-${resource.location}.infrastructure.${zone}`
   properties.stableInboundIP = sku === 'Free' ? undefined : platformAddress(id.key)
   hidden.apiKey ??= newApiKey(cloud)
-}
-
-function check({ cloud, resource, previous }: Write<StaticSiteProperties>): void {
-  const attached = previous?.properties.provider ?? 'None'
-  if (attached !== 'None' && !same(attached, resource.properties.provider)) refuseProviderChange(cloud)
-  const identity = (resource.identity as { type?: string } | undefined)?.type ?? 'None'
-  const needsStandard = !same(String(identity), 'None') || backendsOf(cloud, resource.id).length > 0
-  if (needsStandard && resource.sku?.name === 'Free') cloud.refuse(linkRules['static-site-needs-standard'], ['Free'])
 }
 
 function present(view: Resource<StaticSiteProperties>, cloud: Cloud): void {
@@ -118,7 +111,6 @@ export const staticSites: Service = {
       hiddenConfig: ['appSettings', 'basicAuth'],
       lookupKeys: ({ properties }: Resource<StaticSiteProperties>): string[] => [`host:${properties.defaultHostname}`],
       shape,
-      check,
       present,
       endpoints: {
         ...settingsEndpoints,
