@@ -21,7 +21,6 @@ const rules = defineRules({}, '*', {
     status: 409,
     code: 'ScopeLocked',
     extras: { fromResourceManager: true },
-    basis: 'reported',
     evidence: [providerIssue(2959), 'https://github.com/Azure/apiops/issues/606'],
     wayOut: 'Make the lock depend on all that it covers, so that it is created last and destroyed first.',
   },

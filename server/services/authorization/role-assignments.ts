@@ -11,7 +11,6 @@ import { assumeRole, roleIdFrom } from './role-definitions.ts'
 
 const ASSIGNMENT = 'Microsoft.Authorization/roleAssignments'
 const GUID = /^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$/i
-const ASSIGNMENT_RULE = { status: 400, basis: 'inferred', evidence: [] } as const
 
 interface Assignment {
   roleDefinitionId?: string
@@ -19,24 +18,37 @@ interface Assignment {
   createdOn?: string
 }
 
-const rules = defineRules(ASSIGNMENT_RULE, ASSIGNMENT, {
-  'role-assignment-exists': {
-    summary: 'The principal already has this role at this scope, under another assignment name.',
-    status: 409,
-    code: 'RoleAssignmentExists',
-    basis: 'reported',
-    evidence: ['https://github.com/Azure/ARO-RP/blob/668755cf59fa3d04e678ef9400be0af6ba0b7e7c/pkg/env/armhelper.go'],
+const rules = defineRules({}, ASSIGNMENT, {
+  'role-assignment-role-invalid': {
+    summary: "An assignment's role definition ID does not end in a GUID.",
+    code: 'InvalidRoleDefinitionId',
   },
   'role-assignment-principal-invalid': {
     summary: 'A role is assigned to something that is no GUID, such as the resource ID of an identity.',
+    needs: { 'properties.principalId': GUID },
+    stage: 'shape',
     code: 'InvalidPrincipalId',
+    message: "The Principal ID '{properties.principalId}' is not valid. Principal ID must be a GUID.",
     wayOut: "Pass the identity's principal_id.",
   },
   'role-assignment-changed': {
     summary: 'An existing assignment is written with another principal or role.',
+    forbids: ({ resource, previous }: Write<Assignment>): unknown =>
+      previous && !same(grantOf(previous), grantOf(resource)),
+    stage: 'shape',
     code: 'RoleAssignmentUpdateNotPermitted',
-    basis: 'reported',
+    message: 'Tenant ID, application ID, principal ID, and scope are not allowed to be updated.',
     evidence: [azureDocs('articles/role-based-access-control/troubleshooting')],
+  },
+  'role-assignment-exists': {
+    summary: 'The principal already has this role at this scope, under another assignment name.',
+    when: ({ previous }: Write): boolean => !previous,
+    unique: (assignment: Resource<Assignment>): string[] => [grantOf(assignment)],
+    stage: 'shape',
+    status: 409,
+    code: 'RoleAssignmentExists',
+    message: 'The role assignment already exists.',
+    evidence: ['https://github.com/Azure/ARO-RP/blob/668755cf59fa3d04e678ef9400be0af6ba0b7e7c/pkg/env/armhelper.go'],
   },
 })
 
@@ -44,29 +56,14 @@ function roleOf({ properties }: Resource<Assignment>): string {
   return lastSegment(String(properties.roleDefinitionId))
 }
 
-function grantKey(assignment: Resource<Assignment>): string {
-  return `grant:${idOf(assignment.id).parent?.key} ${assignment.properties.principalId} ${roleOf(assignment)}`
+function grantOf(assignment: Resource<Assignment>): string {
+  return `${idOf(assignment.id).parent?.key} ${assignment.properties.principalId} ${roleOf(assignment)}`
 }
 
 function shape({ cloud, id, resource, previous }: Write<Assignment>): void {
-  const { principalId } = resource.properties
   const role = roleOf(resource)
   if (!GUID.test(role))
-    throw new ArmError(400, 'InvalidRoleDefinitionId', `The role definition ID '${role}' is not valid.`)
-  if (!GUID.test(String(principalId))) {
-    cloud.refuse(
-      rules['role-assignment-principal-invalid'],
-      `The Principal ID '${principalId}' is not valid. Principal ID must be a GUID.`,
-    )
-  }
-  if (previous && !same(grantKey(previous), grantKey(resource))) {
-    cloud.refuse(
-      rules['role-assignment-changed'],
-      'Tenant ID, application ID, principal ID, and scope are not allowed to be updated.',
-    )
-  }
-  if (!previous && cloud.lookup(grantKey(resource)).length > 0)
-    cloud.refuse(rules['role-assignment-exists'], 'The role assignment already exists.')
+    cloud.refuse(rules['role-assignment-role-invalid'], `The role definition ID '${role}' is not valid.`)
   assumeRole(cloud, role)
   const updatedOn = cloud.clock.isoNow()
   Object.assign(resource.properties, {
@@ -100,7 +97,6 @@ export const roleAssignments: Service = {
       looseReferences: ['properties.scope'],
       lookupKeys: (assignment: Resource<Assignment>): string[] => [
         ...scopeKeys(assignment),
-        grantKey(assignment),
         `assigns:${roleOf(assignment)}`,
       ],
       shape,

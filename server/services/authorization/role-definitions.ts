@@ -19,15 +19,17 @@ const ACTIONS = new Map([
   ['Contributor', ['*']],
   ['Reader', ['*/read']],
 ])
-const ROLE_RULE = { status: 409, basis: 'reported' } as const
 
 /** The common built-in roles: the GUID of each, by its name. */
 const builtInRoles: () => Record<string, string> = lazyData('neighbours/roles.json')
 
-const rules = defineRules(ROLE_RULE, DEFINITION, {
+const rules = defineRules({ status: 409 }, DEFINITION, {
   'role-name-taken': {
     summary: 'Another role of the tenant has this name.',
+    forbids: hasNamesake,
+    stage: 'shape',
     code: 'RoleDefinitionWithSameNameExists',
+    message: 'A custom role with the same name already exists in this directory. Use a different name.',
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/3913'],
   },
   'role-delete-assigned': {
@@ -63,6 +65,11 @@ function heldRoleNamed(cloud: Cloud, roleName: string): Role | undefined {
     allBuiltIn().find(({ properties }) => same(String(properties.roleName), roleName)) ??
     cloud.lookup(`role-name:${roleName}`)[0]
   )
+}
+
+function hasNamesake({ cloud, resource }: Write): boolean {
+  const namesake = heldRoleNamed(cloud, String(resource.properties.roleName))
+  return namesake !== undefined && !same(namesake.name, resource.name)
 }
 
 /** Any name has a role, with a made-up GUID if the emulator does not hold it. */
@@ -130,12 +137,6 @@ export const roleDefinitions: Service = {
           createdOn: previous?.properties.createdOn ?? updatedOn,
           updatedOn,
         })
-        const namesake = heldRoleNamed(cloud, String(resource.properties.roleName))
-        if (!namesake || same(namesake.name, resource.name)) return
-        cloud.refuse(
-          rules['role-name-taken'],
-          'A custom role with the same name already exists in this directory. Use a different name.',
-        )
       },
       afterRemove({ cloud, id }: Removal): void {
         if (cloud.lookup(`assigns:${id.name}`).length === 0) return

@@ -1,6 +1,6 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { defineRules } from '../../arm/rules/rule.ts'
-import { defineType, type Removal, type Resource, type Service, type Write } from '../../arm/service.ts'
+import { defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
 import { backReferences } from '../shared/relations.ts'
 
 export const DISK = 'Microsoft.Compute/disks'
@@ -16,16 +16,12 @@ export interface DiskProperties {
 const rules = defineRules({}, DISK, {
   'disk-delete-attached': {
     summary: 'A managed disk is deleted while a virtual machine holds it.',
+    inUse: ({ source }): boolean => source.type === MACHINE,
     status: 409,
     code: 'OperationNotAllowed',
-    basis: 'inferred',
-    evidence: [],
+    message: 'Disk {name} is attached to VM {user}.',
   },
 })
-
-function machineOf(cloud: Cloud, diskId: string): string | undefined {
-  return backReferences(cloud, diskId, MACHINE)?.[0]?.id
-}
 
 export const disks: Service = {
   rules: [rules],
@@ -42,12 +38,8 @@ export const disks: Service = {
         properties.timeCreated ??= cloud.clock.isoNow()
       },
       present(view: Resource<DiskProperties>, cloud: Cloud): void {
-        view.managedBy = machineOf(cloud, view.id)
+        view.managedBy = backReferences(cloud, view.id, MACHINE)?.[0]?.id
         view.properties.diskState = view.managedBy ? 'Attached' : 'Unattached'
-      },
-      afterRemove({ cloud, id }: Removal<DiskProperties>): void {
-        const machine = machineOf(cloud, id.key)
-        if (machine) cloud.refuse(rules['disk-delete-attached'], `Disk ${id.name} is attached to VM ${machine}.`)
       },
     }),
   ],

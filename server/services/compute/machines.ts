@@ -23,13 +23,10 @@ interface Machine extends MachineProfile {
   networkProfile?: { networkInterfaces?: { id?: string; properties?: { deleteOption?: string } }[] }
 }
 
-const MACHINE_RULE = { status: 400, basis: 'inferred', evidence: [] } as const
-
-const rules = defineRules(MACHINE_RULE, MACHINE, {
+const rules = defineRules({}, MACHINE, {
   'machine-nic-taken': {
     summary: 'A virtual machine is given a network interface that another one holds.',
     code: 'NicInUse',
-    basis: 'reported',
     evidence: ['https://github.com/pulumi/pulumi-azure/issues/441'],
   },
   'machine-nic-other-region': {

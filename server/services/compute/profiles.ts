@@ -32,8 +32,6 @@ export const profileRules = defineRules({}, 'Microsoft.Compute/*', {
     summary: 'A virtual machine or a scale set refers to a network interface, subnet or disk that does not exist.',
     status: 404,
     code: 'NotFound',
-    basis: 'inferred',
-    evidence: [],
   },
 })
 

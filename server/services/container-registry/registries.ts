@@ -1,6 +1,9 @@
-import { type Call, defineType, type Resource, type RouteCall, type Service, type Write } from '../../arm/service.ts'
+import { WorldwideNames } from '../../arm/rules/worldwide-names.ts'
+import { type Call, defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { type KeyPair, keepKeyPair } from '../shared/access-keys.ts'
+
+const names = new WorldwideNames({ keyOf: (name: string): string => `registry:${name}` })
 
 export const registries: Service = {
   types: [
@@ -8,7 +11,7 @@ export const registries: Service = {
       type: 'Microsoft.ContainerRegistry/registries',
       conventions: { needsLocation: true },
       defaults: { properties: { adminUserEnabled: false, publicNetworkAccess: 'Enabled', zoneRedundancy: 'Disabled' } },
-      lookupKeys: ({ name }: Resource): string[] => [`registry:${name}`],
+      lookupKeys: ({ name }: Resource): string[] => [names.keyOf(name)],
       shape(write: Write): void {
         const { resource } = write
         resource.sku = { ...resource.sku, tier: resource.sku?.name }
@@ -28,13 +31,12 @@ export const registries: Service = {
     }),
   ],
   routes: {
-    'POST /subscriptions/{subscription}/providers/Microsoft.ContainerRegistry/checkNameAvailability'({
-      cloud,
-      request,
-    }: RouteCall): Answer {
-      const { name } = request.json()
-      if (cloud.lookup(`registry:${name}`).length === 0) return ok({ nameAvailable: true })
-      return ok({ nameAvailable: false, reason: 'AlreadyExists', message: `The registry ${name} is already in use.` })
-    },
+    'POST /subscriptions/{subscription}/providers/Microsoft.ContainerRegistry/checkNameAvailability': names.check({
+      AlreadyExists: (name: string): object => ({
+        nameAvailable: false,
+        reason: 'AlreadyExists',
+        message: `The registry ${name} is already in use.`,
+      }),
+    }),
   },
 }

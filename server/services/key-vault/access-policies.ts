@@ -3,7 +3,7 @@ import { invalidContent, notImplemented } from '../../arm/errors.ts'
 import { type Call, extendType, type Service } from '../../arm/service.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import type { AccessPolicy, Vault, VaultProperties } from './items.ts'
-import { keyVaultRules, VAULT } from './rules.ts'
+import { VAULT } from './rules.ts'
 
 /** The policy that is left when one for the same principal is added to it, removed from it, or replaces it. */
 function combine(change: string, held: AccessPolicy | undefined, sent: AccessPolicy): AccessPolicy | undefined {
@@ -36,7 +36,6 @@ function changeAccessPolicies({ cloud, request, resource, params }: Call<VaultPr
 }
 
 export const vaultAccessPolicies: Service = {
-  rules: [keyVaultRules],
   types: [
     extendType<VaultProperties>({ type: VAULT, endpoints: { 'PUT accessPolicies/{change}': changeAccessPolicies } }),
   ],

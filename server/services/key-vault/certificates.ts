@@ -96,7 +96,10 @@ export async function createCertificate(items: Items, name: string, sent: JsonOb
   const { subject, sans, key_usage, ekus, validity_months } = objectOf(policy.x509_props)
   const months = Number(validity_months)
   if (!(months >= 1 && months <= MAX_VALIDITY_MONTHS))
-    throw badParameter('Property policy.x509_props.validity_months has invalid value.')
+    items.cloud.refuse(
+      keyVaultRules['vault-certificate-validity-invalid'],
+      'Property policy.x509_props.validity_months has invalid value.',
+    )
   const notBefore = new Date((items.now - 600) * 1000)
   const notAfter = new Date(items.now * 1000)
   notAfter.setUTCMonth(notAfter.getUTCMonth() + months)

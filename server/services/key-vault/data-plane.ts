@@ -8,6 +8,7 @@ import { createCertificate, importCertificate } from './certificates.ts'
 import { type Bundle, badParameter, type Item, Items, type Kind, NOUNS, objectOf } from './items.ts'
 import { addKey, generateKeys, rotationPolicyOf } from './keys.ts'
 import { vaultNamed } from './look-up.ts'
+import { keyVaultRules } from './rules.ts'
 
 interface ItemCall {
   readonly items: Items
@@ -49,7 +50,7 @@ function read(call: ItemCall): Answer {
   const { items, name } = call
   const bundle = requireVersion(call)
   if (items.kind === 'secrets' && bundle.attributes.enabled === false) {
-    throw new ArmError(403, 'Forbidden', 'Operation get is not allowed on a disabled secret.')
+    items.cloud.refuse(keyVaultRules['vault-secret-disabled'], 'Operation get is not allowed on a disabled secret.')
   }
   return ok(shown(items, items.require(name), bundle))
 }

@@ -117,7 +117,8 @@ export class Items {
 
   /** `sent` gives its tags and attributes. */
   add(name: string, sent: JsonObject, fields: JsonObject, version = this.newVersion()): Bundle {
-    if (!/^[0-9a-z-]{1,127}$/i.test(name)) throw badParameter(`The request URI contains an invalid name: ${name}`)
+    if (!/^[0-9a-z-]{1,127}$/i.test(name))
+      this.cloud.refuse(keyVaultRules['vault-item-name-invalid'], `The request URI contains an invalid name: ${name}`)
     const item = this.find(name)
     if (item?.deletion) {
       const message = `${NOUNS[this.kind]} ${name} is currently in a deleted but recoverable state, and its name cannot be reused; in this state, it can only be recovered or purged.`

@@ -15,8 +15,10 @@ export interface VaultSecret {
 const ITEM_URL =
   /^https:\/\/([a-z0-9-]+)\.vault\.azure\.net(?::443)?\/+(?:secrets|certificates)\/([^/?]+)(?:\/([^/?]+))?\/?(?:\?|$)/i
 
+export const vaultKey = (name: string): string => `vault:${name}`
+
 export function vaultNamed(cloud: Cloud, name: string): Vault | undefined {
-  return cloud.lookup<VaultProperties>(`vault:${name}`)[0]
+  return cloud.lookup<VaultProperties>(vaultKey(name))[0]
 }
 
 /**

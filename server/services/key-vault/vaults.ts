@@ -1,24 +1,97 @@
-import { ArmError } from '../../arm/errors.ts'
+import type { Cloud } from '../../arm/cloud.ts'
 import { same } from '../../arm/ids.ts'
-import { defineType, type RouteCall, type Service, type Write } from '../../arm/service.ts'
-import { type Answer, ok } from '../../common/http.ts'
+import { providerDocs, vaultDocs } from '../../arm/rules/evidence.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
+import { WorldwideNames } from '../../arm/rules/worldwide-names.ts'
+import { defineType, type Service, type Write } from '../../arm/service.ts'
 import { cloneJson } from '../../common/json.ts'
 import { subnetWithoutEndpoint } from '../shared/service-endpoints.ts'
 import { deletedVaultNamed, keepDeletedVault } from './deleted-vaults.ts'
 import { Items, type Vault, type VaultProperties } from './items.ts'
-import { vaultNamed } from './look-up.ts'
+import { vaultKey } from './look-up.ts'
 import { keyVaultRules, VAULT } from './rules.ts'
 
 const NAME = /^(?=.{3,24}$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/i
 
+const names = new WorldwideNames({
+  keyOf: vaultKey,
+  isValid: (name: string): boolean => NAME.test(name),
+  isReserved: (cloud: Cloud, name: string): boolean => deletedVaultNamed(cloud, name) !== undefined,
+})
+
+const rules = defineRules({}, VAULT, {
+  'vault-nothing-to-recover': {
+    summary: 'A vault is recovered, and no deleted one has its name, group and region.',
+    code: 'SoftDeletedVaultDoesNotExist',
+  },
+  'vault-retention-out-of-range': {
+    summary: "A vault's retention period is not 7 to 90 days.",
+    field: 'properties.softDeleteRetentionInDays',
+    range: [7, 90],
+    stage: 'shape',
+    code: 'BadRequest',
+    message: 'The property "{key}" must be between {min} and {max}.',
+  },
+  'vault-name-invalid': {
+    summary: 'A vault name is not 3 to 24 letters, digits and single hyphens, beginning with a letter.',
+    needs: { name: NAME },
+    code: 'VaultNameNotValid',
+    message:
+      "The vault name '{name}' is invalid. A vault's name must be between 3-24 alphanumeric characters, begin with a letter, end with a letter or digit, and not contain consecutive hyphens.",
+    evidence: [vaultDocs('general/common-error-codes')],
+  },
+  'vault-name-taken': {
+    summary: 'Another vault, in any subscription, has this name.',
+    worldwideName: names,
+    status: 409,
+    code: 'VaultAlreadyExists',
+    message: "The vault name '{name}' is already in use. Vault names are globally unique.",
+    evidence: [vaultDocs('general/common-error-codes')],
+  },
+  'vault-name-soft-deleted': {
+    summary: 'A deleted vault that has not been purged has this name.',
+    forbids: ({ cloud, id, previous }: Write): unknown => !previous && deletedVaultNamed(cloud, id.name),
+    status: 409,
+    code: 'ConflictError',
+    message:
+      'A vault with the same name already exists in deleted state. You need to either recover or purge existing key vault.',
+    basis: 'inferred',
+    evidence: [vaultDocs('general/soft-delete-overview')],
+    wayOut: 'Recover the deleted vault in its own group and region, purge it, or choose another name.',
+  },
+  'vault-retention-fixed': {
+    summary: "A vault's purge protection is turned off, or its retention period is changed.",
+    cases: [
+      {
+        field: 'properties.enablePurgeProtection',
+        changes: { true: [] },
+        message:
+          'The property "{key}" cannot be set to false. Enabling the purge protection for a vault is an irreversible action.',
+      },
+      {
+        immutable: 'properties.softDeleteRetentionInDays',
+        message: `The property "{key}" has been set already and it can't be modified.`,
+      },
+    ],
+    code: 'BadRequest',
+    basis: 'inferred',
+    evidence: [vaultDocs('general/soft-delete-overview'), providerDocs('key_vault')],
+  },
+  'vault-subnet-without-endpoint': {
+    summary: "A vault's firewall admits a subnet that lacks the Microsoft.KeyVault service endpoint.",
+    code: 'VirtualNetworkNotValid',
+    wayOut: 'Add Microsoft.KeyVault to the service_endpoints of the subnet.',
+  },
+})
+
 function recover({ cloud, id, resource, hidden }: Write<VaultProperties>): void {
   const deleted = deletedVaultNamed(cloud, id.name)
   if (!deleted || !same(deleted.properties.vaultId, id.id) || deleted.properties.location !== resource.location) {
-    throw new ArmError(
-      400,
-      'SoftDeletedVaultDoesNotExist',
+    cloud.refuse(
+      rules['vault-nothing-to-recover'],
       'A soft deleted vault with the given name does not exist in this resource group and location.',
     )
+    return
   }
   const { properties = {}, contacts } = cloneJson(
     cloud.hidden<{ properties: VaultProperties; contacts: [] }>(deleted.id),
@@ -46,45 +119,13 @@ function shape(write: Write<VaultProperties>): void {
   properties.vaultUri = `https://${resource.name.toLowerCase()}.vault.azure.net/`
   properties.softDeleteRetentionInDays ??= previous?.properties.softDeleteRetentionInDays ?? 90
   properties.enablePurgeProtection ??= previous?.properties.enablePurgeProtection
-  if (properties.softDeleteRetentionInDays >= 7 && properties.softDeleteRetentionInDays <= 90) return
-  throw new ArmError(400, 'BadRequest', 'The property "softDeleteRetentionInDays" must be between 7 and 90.')
 }
 
-function check({ cloud, id, resource: { properties }, previous }: Write<VaultProperties>): void {
-  if (!NAME.test(id.name)) {
-    cloud.refuse(
-      keyVaultRules['vault-name-invalid'],
-      `The vault name '${id.name}' is invalid. A vault's name must be between 3-24 alphanumeric characters, begin with a letter, end with a letter or digit, and not contain consecutive hyphens.`,
-    )
-  }
-  if (!same(vaultNamed(cloud, id.name)?.id, id.id)) {
-    cloud.refuse(
-      keyVaultRules['vault-name-taken'],
-      `The vault name '${id.name}' is already in use. Vault names are globally unique.`,
-    )
-  }
-  if (!previous && deletedVaultNamed(cloud, id.name)) {
-    cloud.refuse(
-      keyVaultRules['vault-name-soft-deleted'],
-      'A vault with the same name already exists in deleted state. You need to either recover or purge existing key vault.',
-    )
-  }
-  if (previous?.properties.enablePurgeProtection && !properties.enablePurgeProtection) {
-    cloud.refuse(
-      keyVaultRules['vault-retention-fixed'],
-      'The property "enablePurgeProtection" cannot be set to false. Enabling the purge protection for a vault is an irreversible action.',
-    )
-  }
-  if (previous && previous.properties.softDeleteRetentionInDays !== properties.softDeleteRetentionInDays) {
-    cloud.refuse(
-      keyVaultRules['vault-retention-fixed'],
-      `The property "softDeleteRetentionInDays" has been set already and it can't be modified.`,
-    )
-  }
+function checkFirewall({ cloud, resource: { properties } }: Write<VaultProperties>): void {
   const subnet = subnetWithoutEndpoint(cloud, properties.networkAcls, 'Microsoft.KeyVault')
   if (!subnet) return
   cloud.refuse(
-    keyVaultRules['vault-subnet-without-endpoint'],
+    rules['vault-subnet-without-endpoint'],
     `Operation on Virtual Network could not be performed. Subnets ${subnet} do not have ServiceEndpoints for Microsoft.KeyVault resources configured.`,
   )
 }
@@ -102,6 +143,7 @@ function shapeSecret({ cloud, id, resource }: Write): void {
 }
 
 export const vaults: Service = {
+  rules: [rules, keyVaultRules],
   types: [
     defineType<VaultProperties>({
       type: VAULT,
@@ -115,22 +157,15 @@ export const vaults: Service = {
           publicNetworkAccess: 'Enabled',
         },
       },
-      lookupKeys: ({ name }: Vault): string[] => [`vault:${name}`],
       shape,
-      check,
+      check: checkFirewall,
       afterRemove: keepDeletedVault,
     }),
     defineType({ type: `${VAULT}/secrets`, secrets: ['properties.value'], shape: shapeSecret }),
   ],
   routes: {
-    'POST /subscriptions/{subscription}/providers/Microsoft.KeyVault/checkNameAvailability'({
-      cloud,
-      request,
-    }: RouteCall): Answer {
-      const name = String(request.json().name ?? '')
-      const isTaken = vaultNamed(cloud, name) ?? deletedVaultNamed(cloud, name)
-      const reason = NAME.test(name) ? isTaken && 'AlreadyExists' : 'AccountNameInvalid'
-      return ok({ nameAvailable: !reason, reason })
-    },
+    'POST /subscriptions/{subscription}/providers/Microsoft.KeyVault/checkNameAvailability': names.check({
+      Invalid: (): object => ({ nameAvailable: false, reason: 'AccountNameInvalid' }),
+    }),
   },
 }

@@ -9,14 +9,15 @@ import { textAt } from '../../common/json.ts'
 
 const GROUP = 'Microsoft.Management/managementGroups'
 const MAX_LEVELS = 6
-const GROUP_RULE = { status: 400, code: 'BadRequest', basis: 'inferred', evidence: [] } as const
 
-const rules = defineRules(GROUP_RULE, GROUP, {
+const rules = defineRules({ code: 'BadRequest' }, GROUP, {
   'management-group-not-empty': {
     summary: 'A management group is deleted while it holds groups or subscriptions.',
   },
   'management-group-too-deep': {
     summary: 'A management group is placed below itself, or more than six levels below the root.',
+    forbids: isTooDeep,
+    message: `The hierarchy cannot hold a cycle, or be more than ${MAX_LEVELS} levels deep.`,
     evidence: [azureDocs('includes/management-group-limits')],
   },
 })
@@ -40,14 +41,10 @@ function shape({ cloud, resource, previous }: Write): void {
   }
 }
 
-function check({ cloud, resource }: Write): void {
+function isTooDeep({ cloud, resource }: Write): boolean {
   let above = parentOf(resource)
   for (let level = 0; above && level < MAX_LEVELS; level++) above = parentOf(cloud.get(above))
-  if (above)
-    cloud.refuse(
-      rules['management-group-too-deep'],
-      `The hierarchy cannot hold a cycle, or be more than ${MAX_LEVELS} levels deep.`,
-    )
+  return above !== undefined
 }
 
 function childrenOf(cloud: Cloud, id: string, withGroups: boolean): object[] {
@@ -78,7 +75,6 @@ export const managementGroups: Service = {
       conventions: { statuses: { remove: 202 }, hasProvisioningState: false },
       lookupKeys: (group: Resource): string[] => [`management-parent:${parentOf(group)}`],
       shape,
-      check,
       beforeRemove({ cloud, id }: Removal): void {
         if (childrenOf(cloud, id.key, true).length === 0) return
         cloud.refuse(

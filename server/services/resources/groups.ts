@@ -9,26 +9,39 @@ import { defineRules } from '../../arm/rules/rule.ts'
 import { defineType, type Resource, type RouteCall, type Service, type Write } from '../../arm/service.ts'
 import type { Answer } from '../../common/http.ts'
 
-const GROUP_RULE = { extras: { fromResourceManager: true } }
+const FORBIDDEN_IN_NAME = /[^\p{L}\p{Nd}_().-]/gu
 
-const rules = defineRules(GROUP_RULE, RESOURCE_GROUP, {
+const rules = defineRules({ extras: { fromResourceManager: true } }, RESOURCE_GROUP, {
   'group-region-unknown': {
     summary: 'A resource group is created in a region that does not exist.',
-    status: 400,
     code: 'LocationNotAvailableForResourceGroup',
     basis: 'recorded',
-    evidence: [],
   },
   'group-location-changed': {
     summary: 'An existing resource group is written with another location.',
+    immutable: 'location',
+    stage: 'after-check',
     status: 409,
     code: 'InvalidResourceGroupLocation',
-    basis: 'reported',
+    message: "Invalid resource group location '{value}'. The Resource group already exists in location '{previous}'.",
     evidence: ['https://github.com/Azure/azure-cli/issues/22242'],
+  },
+  'group-name-invalid': {
+    summary: 'A resource group name is over 90 characters long, ends in a full stop, or holds a forbidden character.',
+    field: 'name',
+    stage: 'after-check',
+    cases: [
+      {
+        maxLength: 90,
+        message: "The provided resource group name '{name}' is longer than the maximum length of '{max}'.",
+      },
+      { pattern: /[^.]$/, message: "The provided resource group name '{name}' cannot end with a period." },
+    ],
+    code: 'InvalidResourceGroup',
   },
 })
 
-function checkGroup({ cloud, resource: { location = '' }, previous }: Write): void {
+function checkGroup({ cloud, resource: { name, location = '' } }: Write): void {
   if (!findRegion(location)) {
     const available = regions().map((region) => region.name)
     cloud.refuse(
@@ -36,10 +49,11 @@ function checkGroup({ cloud, resource: { location = '' }, previous }: Write): vo
       `The provided location '${location}' is not available for resource group. List of available regions is '${available.join(',')}'.`,
     )
   }
-  if (previous && previous.location !== location) {
+  const forbidden = [...new Set(name.match(FORBIDDEN_IN_NAME))].join('')
+  if (forbidden) {
     cloud.refuse(
-      rules['group-location-changed'],
-      `Invalid resource group location '${location}'. The Resource group already exists in location '${previous.location}'.`,
+      rules['group-name-invalid'],
+      `The provided resource group name '${name}' has these invalid characters: '${forbidden}'. The name can only be a letter, digit, '-', '.', '(', ')' or '_'.`,
     )
   }
 }

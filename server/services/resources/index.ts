@@ -1,6 +1,5 @@
 import type { Service } from '../../arm/service.ts'
 import { groups } from './groups.ts'
-import { naming } from './naming.ts'
 import { preflight } from './preflight.ts'
 import { providers } from './providers.ts'
 import { subscriptions } from './subscriptions.ts'
@@ -12,7 +11,6 @@ export const resourceServices: readonly Service[] = [
   subscriptions,
   providers,
   groups,
-  naming,
   tags,
   deployments,
   groupExport,

@@ -14,28 +14,24 @@ const LINK = /^(hidden-|link:)/i
 const EVIDENCE =
   'https://github.com/Azure/azure-powershell/blob/0e0f1cbb3c3013906c7f188741ee3c54c5f13940/src/Migrate/Migrate.Autorest/custom/New-AzMigrateServerReplication.ps1'
 
-const TAG_RULES = {
-  basis: 'reported',
-  extras: { fromResourceManager: true },
-  evidence: [EVIDENCE],
-} as const
+const TAG_RULES = { extras: { fromResourceManager: true }, evidence: [EVIDENCE] }
 
 export const tagRules = defineRules(TAG_RULES, '*', {
   'tags-too-many': {
-    code: 'InvalidTags',
     summary: `A resource has more than ${MAX_TAGS} tags.`,
+    code: 'InvalidTags',
   },
   'tag-name-characters': {
-    code: 'InvalidTagNameCharacters',
     summary: 'A tag name holds one of < > % & \\ ? /.',
+    code: 'InvalidTagNameCharacters',
   },
   'tag-name-too-long': {
-    code: 'InvalidTagName',
     summary: `A tag name is over ${MAX_NAME_LENGTH} characters long.`,
+    code: 'InvalidTagName',
   },
   'tag-value-too-long': {
-    code: 'InvalidTagValueLength',
     summary: `A tag value is over ${MAX_VALUE_LENGTH} characters long.`,
+    code: 'InvalidTagValueLength',
   },
 })
 

@@ -1,11 +1,14 @@
 import type { Cloud } from '../../arm/cloud.ts'
 import { idOf, same } from '../../arm/ids.ts'
 import { findRegion } from '../../arm/regions.ts'
-import { type Call, defineType, type Resource, type RouteCall, type Service, type Write } from '../../arm/service.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
+import { WorldwideNames } from '../../arm/rules/worldwide-names.ts'
+import { type Call, defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { cloneJson, fillDefaults, type JsonObject } from '../../common/json.ts'
 import { type NetworkAcls, subnetWithoutEndpoint } from '../shared/service-endpoints.ts'
-import { ACCOUNT, storageRules } from './rules.ts'
+
+export const ACCOUNT = 'Microsoft.Storage/storageAccounts'
 
 export interface AccountProperties {
   allowBlobPublicAccess?: boolean
@@ -17,7 +20,9 @@ export interface AccountProperties {
 
 type Account = Resource<AccountProperties>
 
-const NAME = /^[a-z0-9]{3,24}$/
+const ACCOUNT_ERRORS =
+  'https://learn.microsoft.com/en-us/azure/azure-resource-manager/troubleshooting/error-storage-account-name'
+const ACCOUNT_NAME = /^[a-z0-9]{3,24}$/
 const SKU = /^(Standard(V2)?_(L|Z|G|GZ)RS|Standard_RAGZ?RS|Premium(V2)?_[LZ]RS)$/i
 const DEFAULTS = {
   privateEndpointConnections: [],
@@ -29,8 +34,47 @@ const DEFAULTS = {
   statusOfPrimary: 'available',
 }
 
+const rules = defineRules({}, ACCOUNT, {
+  'storage-account-name-invalid': {
+    summary: 'A storage account name is not 3 to 24 lower-case letters and digits.',
+    needs: { name: ACCOUNT_NAME },
+    code: 'AccountNameInvalid',
+    message: invalidNameMessage('{name}'),
+    evidence: [ACCOUNT_ERRORS],
+  },
+  'storage-account-name-taken': {
+    summary: 'Another subscription has a storage account of this name.',
+    status: 409,
+    code: 'StorageAccountAlreadyTaken',
+    evidence: [ACCOUNT_ERRORS],
+  },
+  'storage-account-in-another-group': {
+    summary: 'Another resource group of the subscription has a storage account of this name.',
+    status: 409,
+    code: 'StorageAccountInAnotherResourceGroup',
+    evidence: [ACCOUNT_ERRORS],
+  },
+  'storage-account-sku-invalid': {
+    summary: 'A storage account has no SKU, or one that does not exist, such as Premium_GRS.',
+    needs: { 'sku.name': SKU },
+    stage: 'shape',
+    code: 'InvalidValuesForRequestParameters',
+    message: 'Values for request parameters are invalid: sku.',
+  },
+  'storage-subnet-without-endpoint': {
+    summary: "A storage account's firewall admits a subnet that lacks the Microsoft.Storage service endpoint.",
+    code: 'NetworkAclsValidationFailure',
+    wayOut: 'Add Microsoft.Storage to the service_endpoints of the subnet.',
+  },
+})
+
+const names = new WorldwideNames({
+  keyOf: (name: string): string => `storage-account:${name}`,
+  isValid: (name: string): boolean => ACCOUNT_NAME.test(name),
+})
+
 export function accountNamed(cloud: Cloud, name: string): Account | undefined {
-  return cloud.lookup<AccountProperties>(`storage-account:${name}`)[0]
+  return cloud.lookup<AccountProperties>(names.keyOf(name))[0]
 }
 
 function invalidNameMessage(name: string): string {
@@ -65,8 +109,6 @@ function shape({ cloud, resource, previous }: Write<AccountProperties>): void {
   resource.properties = { ...cloneJson(previous?.properties), ...resource.properties }
   resource.kind ??= previous?.kind ?? 'StorageV2'
   const name = resource.sku?.name ?? ''
-  if (!SKU.test(name))
-    cloud.refuse(storageRules['storage-account-sku-invalid'], 'Values for request parameters are invalid: sku.')
   resource.sku = { name, tier: /^Premium/i.test(name) ? 'Premium' : 'Standard' }
   const encrypted = { keyType: 'Account', enabled: true, lastEnabledTime: now }
   const hasTiers = resource.sku.tier === 'Standard' && /^(StorageV2|BlobStorage)$/.test(resource.kind)
@@ -95,20 +137,19 @@ function shape({ cloud, resource, previous }: Write<AccountProperties>): void {
 const takenMessage = (name: string): string => `The storage account named ${name} is already taken.`
 
 function check({ cloud, id, resource }: Write<AccountProperties>): void {
-  if (!NAME.test(id.name)) cloud.refuse(storageRules['storage-account-name-invalid'], invalidNameMessage(id.name))
   const holder = idOf(accountNamed(cloud, id.name)?.id ?? id.id)
   if (!same(holder.subscription, id.subscription)) {
-    cloud.refuse(storageRules['storage-account-name-taken'], takenMessage(id.name))
+    cloud.refuse(rules['storage-account-name-taken'], takenMessage(id.name))
   } else if (holder.key !== id.key) {
     cloud.refuse(
-      storageRules['storage-account-in-another-group'],
+      rules['storage-account-in-another-group'],
       `The account ${id.name} is already in another resource group in this subscription.`,
     )
   }
   const subnet = subnetWithoutEndpoint(cloud, resource.properties.networkAcls, 'Microsoft.Storage')
   if (!subnet) return
   cloud.refuse(
-    storageRules['storage-subnet-without-endpoint'],
+    rules['storage-subnet-without-endpoint'],
     `Validation of network acls failure: SubnetsHaveNoServiceEndpointsConfigured:Subnets ${subnet} do not have ServiceEndpoints for Microsoft.Storage resources configured.`,
   )
 }
@@ -136,21 +177,26 @@ function listLinkResources({ resource }: Call<AccountProperties>): Answer {
   return ok({ value })
 }
 
-function checkName({ cloud, request }: RouteCall): Answer {
-  const name = String(request.json().name ?? '')
-  if (!NAME.test(name))
-    return ok({ nameAvailable: false, reason: 'AccountNameInvalid', message: invalidNameMessage(name) })
-  if (!accountNamed(cloud, name)) return ok({ nameAvailable: true })
-  return ok({ nameAvailable: false, reason: 'AlreadyExists', message: takenMessage(name) })
-}
+const checkName = names.check({
+  Invalid: (name: string): object => ({
+    nameAvailable: false,
+    reason: 'AccountNameInvalid',
+    message: invalidNameMessage(name),
+  }),
+  AlreadyExists: (name: string): object => ({
+    nameAvailable: false,
+    reason: 'AlreadyExists',
+    message: takenMessage(name),
+  }),
+})
 
 export const storageAccounts: Service = {
-  rules: [storageRules],
+  rules: [rules],
   types: [
     defineType<AccountProperties>({
       type: ACCOUNT,
       defaults: { tags: {} },
-      lookupKeys: ({ name }: Account): string[] => [`storage-account:${name}`],
+      lookupKeys: ({ name }: Account): string[] => [names.keyOf(name)],
       shape,
       check,
       effects: addServices,

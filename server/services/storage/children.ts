@@ -2,6 +2,8 @@
 
 import { ArmError } from '../../arm/errors.ts'
 import { type ResourceId, topLevelOf } from '../../arm/ids.ts'
+import { providerDocs, providerFile } from '../../arm/rules/evidence.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import {
   defineType,
   extendType,
@@ -11,12 +13,46 @@ import {
   type Write,
 } from '../../arm/service.ts'
 import { cloneJson, fillDefaults, isObject, type JsonObject, valueAt } from '../../common/json.ts'
-import type { AccountProperties } from './accounts.ts'
+import { ACCOUNT } from './accounts.ts'
 import { storedFiles } from './files.ts'
-import { ACCOUNT, storageRules } from './rules.ts'
 
+const CONTAINER = `${ACCOUNT}/blobServices/containers`
+const SHARE = `${ACCOUNT}/fileServices/shares`
+const QUEUE = `${ACCOUNT}/queueServices/queues`
+const TABLE = `${ACCOUNT}/tableServices/tables`
 const DNS_NAME = /^(?=.{3,63}$)[a-z0-9]+(-[a-z0-9]+)*$/
 const NO_CORS = { cors: { corsRules: [] } }
+
+const rules = defineRules({ basis: 'inferred' }, CONTAINER, {
+  'storage-item-name-invalid': {
+    summary: 'The name of a container, share, queue or table breaks its naming rule.',
+    types: `${ACCOUNT}/*`,
+    cases: [
+      { on: CONTAINER, when: { name: { not: /^\$(web|root|logs)$/ } }, needs: { name: DNS_NAME } },
+      { on: [SHARE, QUEUE], needs: { name: DNS_NAME } },
+      { on: TABLE, needs: { name: /^[a-z][a-z0-9]{2,62}$/i } },
+    ],
+    code: 'InvalidResourceName',
+    message: 'The specified resource name contains invalid characters.',
+    evidence: [providerFile('internal/services/storage/validate/storage_queue_name.go')],
+  },
+  'storage-public-access-not-permitted': {
+    summary: 'A container is made public in an account that does not allow it.',
+    on: [CONTAINER, SHARE, QUEUE, TABLE],
+    when: becomesPublic,
+    needs: ({ cloud, id }: Write): unknown => cloud.get(topLevelOf(id).key)?.properties.allowBlobPublicAccess,
+    status: 409,
+    code: 'PublicAccessNotPermitted',
+    message: 'Public access is not permitted on this storage account.',
+    evidence: [providerDocs('storage_account')],
+    wayOut: 'Set allow_nested_items_to_be_public on the account.',
+  },
+})
+
+function becomesPublic({ resource, previous }: Write): boolean {
+  const { publicAccess = 'None' } = resource.properties
+  return publicAccess !== 'None' && publicAccess !== previous?.properties.publicAccess
+}
 
 /** Settings that a write leaves out keep their value. */
 function keepSettings({ resource, previous }: Write, defaults: JsonObject): void {
@@ -35,33 +71,14 @@ function service(segment: string, defaults: JsonObject): RegisteredBehaviour {
   })
 }
 
-function holder(
-  path: string,
-  noun: string,
-  isValidName: (name: string) => boolean,
-  defaults: JsonObject,
-): RegisteredBehaviour {
+function holder(type: string, noun: string, defaults: JsonObject): RegisteredBehaviour {
   return defineType({
-    type: `${ACCOUNT}/${path}`,
+    type,
     conventions: {
       childNotFound: (id: ResourceId): ArmError =>
         new ArmError(404, `${noun}NotFound`, `The specified ${noun.toLowerCase()} ${id.name} does not exist.`),
     },
     shape: (write: Write): void => keepSettings(write, defaults),
-    check({ cloud, id, resource, previous }: Write): void {
-      if (!isValidName(id.name))
-        cloud.refuse(
-          storageRules['storage-item-name-invalid'],
-          'The specified resource name contains invalid characters.',
-        )
-      const { publicAccess = 'None' } = resource.properties
-      if (publicAccess === 'None' || publicAccess === previous?.properties.publicAccess) return
-      if (cloud.get<AccountProperties>(topLevelOf(id).key)?.properties.allowBlobPublicAccess) return
-      cloud.refuse(
-        storageRules['storage-public-access-not-permitted'],
-        'Public access is not permitted on this storage account.',
-      )
-    },
     afterRemove: ({ cloud, id }: Removal): void => storedFiles.clear(cloud, id.key),
   })
 }
@@ -73,13 +90,14 @@ function dropEmptySmbSettings({ resource }: Write): void {
 }
 
 export const storageChildren: Service = {
+  rules: [rules],
   types: [
     service('blobServices', { ...NO_CORS, deleteRetentionPolicy: { allowPermanentDelete: false, enabled: false } }),
     service('fileServices', { ...NO_CORS, protocolSettings: { smb: {} } }),
     extendType({ type: `${ACCOUNT}/fileServices`, shape: dropEmptySmbSettings }),
     service('queueServices', NO_CORS),
     service('tableServices', NO_CORS),
-    holder('blobServices/containers', 'Container', (name) => DNS_NAME.test(name) || /^\$(web|root|logs)$/.test(name), {
+    holder(CONTAINER, 'Container', {
       publicAccess: 'None',
       defaultEncryptionScope: '$account-encryption-key',
       denyEncryptionScopeOverride: false,
@@ -88,12 +106,12 @@ export const storageChildren: Service = {
       hasImmutabilityPolicy: false,
       hasLegalHold: false,
     }),
-    holder('fileServices/shares', 'Share', (name) => DNS_NAME.test(name), {
+    holder(SHARE, 'Share', {
       shareQuota: 5120,
       accessTier: 'TransactionOptimized',
       enabledProtocols: 'SMB',
     }),
-    holder('queueServices/queues', 'Queue', (name) => DNS_NAME.test(name), {}),
-    holder('tableServices/tables', 'Table', (name) => /^[a-z][a-z0-9]{2,62}$/i.test(name), {}),
+    holder(QUEUE, 'Queue', {}),
+    holder(TABLE, 'Table', {}),
   ],
 }

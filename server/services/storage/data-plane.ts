@@ -1,12 +1,12 @@
 import { unescape as unescapePath } from 'node:querystring'
 import type { Cloud } from '../../arm/cloud.ts'
 import { ArmError, notImplemented } from '../../arm/errors.ts'
+import { defineRules } from '../../arm/rules/rule.ts'
 import type { RouteCall, Service } from '../../arm/service.ts'
 import { type Answer, answer } from '../../common/http.ts'
-import { accountNamed } from './accounts.ts'
+import { ACCOUNT, accountNamed } from './accounts.ts'
 import { answerFile } from './files.ts'
 import { answerHolder, createHolder, holderId, requireHolder } from './holders.ts'
-import { storageRules } from './rules.ts'
 import {
   element,
   type StorageCall,
@@ -26,6 +26,18 @@ const DEFAULT_SETTINGS = {
   Cors: '<Cors/>',
 }
 const NO_WEBSITE = { StaticWebsite: '<StaticWebsite><Enabled>false</Enabled></StaticWebsite>' }
+
+const rules = defineRules({}, ACCOUNT, {
+  'storage-shared-key-not-permitted': {
+    summary: 'A request is signed with the key of an account that does not allow shared keys.',
+    status: 403,
+    code: 'KeyBasedAuthenticationNotPermitted',
+    evidence: [
+      'https://github.com/Azure/ARO-RP/blob/668755cf59fa3d04e678ef9400be0af6ba0b7e7c/pkg/hive/failure/reasons_test.go',
+    ],
+    wayOut: 'Set storage_use_azuread in the provider block.',
+  },
+})
 
 /** Each top-level element is one setting, and a write replaces those that it gives. */
 function answerSettings({ cloud, request, account, service, operation }: StorageCall): Answer | undefined {
@@ -72,7 +84,7 @@ function answerStorage({ cloud, request }: RouteCall): Answer {
   }
   if (account.properties.allowSharedKeyAccess === false && request.header('authorization')?.startsWith('SharedKey')) {
     cloud.refuse(
-      storageRules['storage-shared-key-not-permitted'],
+      rules['storage-shared-key-not-permitted'],
       'Key based authentication is not permitted on this storage account.',
     )
   }
@@ -88,6 +100,7 @@ function inStorageFormat({ status, code, message, extras }: ArmError): ArmError 
 }
 
 export const storageDataPlane: Service = {
+  rules: [rules],
   dataPlanes: [
     {
       hosts: ['blob', 'file', 'queue', 'table'].map((service) => `*.${service}.core.windows.net`),

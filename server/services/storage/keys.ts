@@ -4,7 +4,7 @@ import { type Call, extendType, type Service, type Write } from '../../arm/servi
 import { type Answer, ok } from '../../common/http.ts'
 import type { JsonObject } from '../../common/json.ts'
 import { newAccessKey } from '../shared/access-keys.ts'
-import { ACCOUNT } from './rules.ts'
+import { ACCOUNT } from './accounts.ts'
 
 type AccountKey = { keyName: string; value: string; permissions: 'FULL'; creationTime: string }
 

@@ -90,6 +90,17 @@ t.test('roles and their assignments', async (t) => {
   t.ok(lastAssumed(azure).includes(outside))
 })
 
+t.test('a role that is no GUID is refused unless the rule is turned off', async (t) => {
+  const rule = 'role-assignment-role-invalid'
+  const id = on(GROUP, `roleAssignments/${guid(1)}`)
+  const grant = { properties: { roleDefinitionId: 'Reader', principalId: guid(9) } }
+  t.match(await (await startAzure(t)).refuses(rule, 'PUT', id, grant), {
+    status: 400,
+    body: { error: { code: 'InvalidRoleDefinitionId', message: "The role definition ID 'Reader' is not valid." } },
+  })
+  await t.resolves((await startAzure(t, { disabledRules: [rule] })).put(id, grant))
+})
+
 t.test('management groups form a tree, and a subscription is in one of them', async (t) => {
   const azure = await startAzure(t)
   const group = (name) => `/providers/Microsoft.Management/managementGroups/${name}`

@@ -76,6 +76,29 @@ t.test('a deleted vault keeps its name and content until it is purged', async (t
   await azure.put(VAULT, vault())
 })
 
+const OTHER = idOf('Microsoft.KeyVault/vaults/other')
+const policy = { x509_props: { subject: 'CN=shop.example', validity_months: 1201 } }
+
+for (const [rule, status, code, method, path, body] of [
+  ['vault-nothing-to-recover', 400, 'SoftDeletedVaultDoesNotExist', 'PUT', OTHER, vault({ createMode: 'recover' })],
+  ['vault-retention-out-of-range', 400, 'BadRequest', 'PUT', OTHER, vault({ softDeleteRetentionInDays: 6 })],
+  ['vault-retention-out-of-range', 400, 'BadRequest', 'PUT', OTHER, vault({ softDeleteRetentionInDays: 91 })],
+  ['vault-item-name-invalid', 400, 'BadParameter', 'PUT', `${HOST}/secrets/a_b`, { value: '1' }],
+  ['vault-secret-disabled', 403, 'Forbidden', 'GET', `${HOST}/secrets/disabled`, undefined],
+  ['vault-certificate-validity-invalid', 400, 'BadParameter', 'POST', `${HOST}/certificates/a/create`, { policy }],
+] as const) {
+  t.test(`${rule} refuses unless it is turned off`, async (t) => {
+    async function send(disabledRules) {
+      const azure = await startAzure(t, { disabledRules })
+      await azure.put(VAULT, vault())
+      await callHost(azure, 'PUT', `${HOST}/secrets/disabled`, { value: '1', attributes: { enabled: false } })
+      return path === OTHER ? azure.call(method, path, body) : callHost(azure, method, path, body)
+    }
+    t.match(await send([]), { status, headers: { 'x-fauxzure-rule': rule }, body: { error: { code } } })
+    t.ok((await send([rule])).status < 300)
+  })
+}
+
 t.test('purge protection lasts until the retention period ends', async (t) => {
   const { azure, call } = await withVault(t, { enablePurgeProtection: true, softDeleteRetentionInDays: 7 })
   await azure.refuses('vault-retention-fixed', 'PATCH', VAULT, { properties: { enablePurgeProtection: false } })

@@ -200,6 +200,19 @@ t.test('a parameter comes from a vault that is enabled for deployments', async (
   t.equal((await refusal(azure, template, { parameters }))?.code, 'KeyVaultParameterReferenceSecretRetrieveFailed')
 })
 
+t.test('a secret that a deployment cannot read is assumed once the rule is turned off', async (t) => {
+  const id = idOf('Microsoft.KeyVault/vaults/kv-heron')
+  const template = { parameters: { word: { type: 'securestring' } } }
+  const parameters = { word: { reference: { keyVault: { id }, secretName: 'missing' } } }
+  async function codeWith(disabledRules) {
+    const azure = await startAzure(t, { disabledRules })
+    await azure.put(id, { location, properties: { tenantId: 'tenant', sku: { name: 'standard' } } })
+    return (await refusal(azure, template, { parameters }))?.code
+  }
+  t.equal(await codeWith([]), 'KeyVaultParameterReferenceSecretRetrieveFailed')
+  t.equal(await codeWith(['deployment-secret-unavailable']), undefined)
+})
+
 t.test('preflight answers from the same rules, and stores nothing', async (t) => {
   const azure = await startToyAzure(t)
   const ask = (region) =>

@@ -46,8 +46,36 @@ const relay = (site) =>
   put(`${site}/hybridConnectionNamespaces/relay/relays/db`, { properties: { hostname: 'db', port: 1 } })
 const zone = put(ZONE, { location: 'global' })
 
+const malformed = (before, request, field, valid) => [
+  'web-reference-malformed',
+  before,
+  request,
+  `400 BadRequest 51008 The parameter ${field} has an invalid value.`,
+  [valid],
+]
+const linked = (backendResourceId) => put(`${STATIC}/linkedBackends/app`, { properties: { backendResourceId } })
+
+/** As `CASES`. Each is also sent with its rule off. */
+const INVALID_PARAMETERS = [
+  malformed([], app('S1', { serverFarmId: APP }), 'ServerFarmId', app('S1')),
+  malformed([], app('S1', { virtualNetworkSubnetId: 'one' }), 'VirtualNetworkSubnetId', integrated('new', 'S1', 'one')),
+  malformed([], plan('I1v2', { hostingEnvironmentProfile: { id: 'ase' } }), 'HostingEnvironmentProfile.Id', plan('S1')),
+  malformed([], put(ASE, { location }), 'VirtualNetwork', put(ASE, environmentBody())),
+  malformed([staticSite('Standard')], linked('app'), 'backendResourceId', linked(APP)),
+  ['web-hostname-invalid', [], binding('shop'), /^400 BadRequest 51008 .* HostName /, [binding('www.example.com')]],
+  [
+    'web-binding-thumbprint-missing',
+    [],
+    binding('www.shop.example', { sslState: 'SniEnabled' }),
+    /^400 BadRequest 51008 .* Thumbprint /,
+    [binding('www.shop.example', { sslState: 'Disabled' })],
+  ],
+  ['web-certificate-source-missing', [], certificate({}), /^400 BadRequest 51008 .* PfxBlob /, [certificate(PFX)]],
+]
+
 /** The rule, what is needed first, the bad request, its answer, and the steps that then succeed. */
 const CASES = [
+  ...INVALID_PARAMETERS,
   [
     'web-always-on-free-plan',
     [],
@@ -414,6 +442,14 @@ for (const [rule, before, [method, path, body], expected, valid] of CASES) {
     const { status, body: error } = await azure.refuses(rule, method, path, body)
     t.match(`${status} ${error.Code} ${error.Details[2].ErrorEntity.ExtendedCode ?? ''} ${error.Message}`, expected)
     await t.resolves(run(azure, valid), 'its neighbour is accepted')
+  })
+}
+
+for (const [rule, before, request] of INVALID_PARAMETERS) {
+  t.test(`${rule} can be turned off`, async (t) => {
+    const azure = await startWeb(t, { disabledRules: [rule] })
+    await t.resolves(run(azure, [...before, request, ['GET', request[1]], remove(request[1])]))
+    await t.resolves(azure.get(APP), 'what it named is left alone')
   })
 }
 

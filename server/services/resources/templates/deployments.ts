@@ -11,6 +11,7 @@ import { type Answer, answer, ok } from '../../../common/http.ts'
 import { type DeploymentSecrets, prepareDeployment, resumeDeployments, startDeployment } from './deploy.ts'
 import { describeDeployment } from './description.ts'
 import { parseLenientJson } from './lenient-json.ts'
+import { sourceRules } from './sources.ts'
 import { DEPLOYMENT } from './steps.ts'
 
 /** Unless a scenario slows one of its steps, a deployment has ended by the time it is answered. */
@@ -21,7 +22,6 @@ const rules = defineRules({}, DEPLOYMENT, {
     summary: 'A deployment is replaced or deleted while it is still running.',
     status: 409,
     code: 'DeploymentActive',
-    basis: 'reported',
     evidence: ['https://github.com/microsoft/mwt-ds/issues/29'],
   },
 })
@@ -82,7 +82,7 @@ const SCOPES = [
 ]
 
 export const deployments: Service = {
-  rules: [rules],
+  rules: [rules, sourceRules],
   types: [
     defineType({
       type: DEPLOYMENT,

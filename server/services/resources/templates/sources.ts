@@ -1,5 +1,6 @@
 import type { Cloud } from '../../../arm/cloud.ts'
 import { ArmError, invalidContent, notImplemented } from '../../../arm/errors.ts'
+import { defineRules } from '../../../arm/rules/rule.ts'
 import { fieldOf, isObject, type Json, type JsonObject } from '../../../common/json.ts'
 import { readVaultSecret } from '../../key-vault/look-up.ts'
 import { asText } from './arguments.ts'
@@ -10,6 +11,13 @@ import type { DeploymentSource } from './validation.ts'
 
 /** Stands for a secret in a vault that the emulator does not hold. */
 const ASSUMED_SECRET = 'Assumed-by-Fauxzure-1'
+
+export const sourceRules = defineRules({}, 'Microsoft.Resources/deployments', {
+  'deployment-secret-unavailable': {
+    summary: "A parameter's secret is missing or disabled, or its vault is not enabled for template deployment.",
+    code: 'KeyVaultParameterReferenceSecretRetrieveFailed',
+  },
+})
 
 async function linked(
   cloud: Cloud,
@@ -40,15 +48,13 @@ function referencedSecret(cloud: Cloud, name: string, reference: JsonObject): st
     return ASSUMED_SECRET
   }
   const vault = cloud.get(vaultId)
+  const message = `The secret of KeyVault parameter '${name}' cannot be retrieved. It must exist and be enabled, in a vault that is enabled for template deployment.`
+  if (!vault) throw new ArmError(400, 'KeyVaultParameterReferenceNotFound', message)
   const path = [reference.secretName, reference.secretVersion].filter(Boolean).join('/')
-  const secret = vault && readVaultSecret(cloud, `https://${vault.name}.vault.azure.net/secrets/${path}`).secret
-  if (secret?.isEnabled && vault?.properties.enabledForTemplateDeployment) return secret.value
-  const code = vault ? 'KeyVaultParameterReferenceSecretRetrieveFailed' : 'KeyVaultParameterReferenceNotFound'
-  throw new ArmError(
-    400,
-    code,
-    `The secret of KeyVault parameter '${name}' cannot be retrieved. It must exist and be enabled, in a vault that is enabled for template deployment.`,
-  )
+  const { secret } = readVaultSecret(cloud, `https://${vault.name}.vault.azure.net/secrets/${path}`)
+  if (!secret?.isEnabled || !vault.properties.enabledForTemplateDeployment)
+    cloud.refuse(sourceRules['deployment-secret-unavailable'], message)
+  return secret?.value ?? ASSUMED_SECRET
 }
 
 export async function loadSource(cloud: Cloud, request: JsonObject): Promise<DeploymentSource> {
