@@ -10,7 +10,7 @@ import { type NetworkAcls, subnetWithoutEndpoint } from '../shared/service-endpo
 
 export const ACCOUNT = 'Microsoft.Storage/storageAccounts'
 
-export interface AccountProperties {
+interface AccountProperties {
   allowBlobPublicAccess?: boolean
   allowSharedKeyAccess?: boolean
   networkAcls?: NetworkAcls
