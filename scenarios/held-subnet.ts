@@ -1,4 +1,4 @@
-import { ArmError } from '../server/arm/errors.ts'
+import { ArmError } from '../server/arm/door.ts'
 
 /** Network's refusal to delete a subnet that another service has not let go of. */
 export function subnetInUse(name: string, holderId: string): ArmError {

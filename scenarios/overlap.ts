@@ -1,8 +1,6 @@
 // For scenarios about concurrency. Each keeps writes in progress for a moment, and fires only when they really overlap.
-import type { Cloud } from '../server/arm/cloud.ts'
-import { idOf, isWithin, topLevelOf } from '../server/arm/ids.ts'
-import type { Operation, OperationPlan } from '../server/arm/operations.ts'
-import type { ArmRequest } from '../server/arm/request.ts'
+import type { ArmRequest, Cloud, Operation, OperationPlan } from '../server/arm/door.ts'
+import { idOf, isWithin, topLevelOf } from '../server/arm/door.ts'
 import type { Parameter } from '../server/scenario-engine/scenario.ts'
 
 export interface OverlapParameters {

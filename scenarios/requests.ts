@@ -1,6 +1,4 @@
-import type { ResourceId } from '../server/arm/ids.ts'
-import { polledOperation } from '../server/arm/polling.ts'
-import type { ArmRequest } from '../server/arm/request.ts'
+import { type ArmRequest, polledOperation, type ResourceId } from '../server/arm/door.ts'
 
 /** The resource that a request reads, unless it is a list, a poll or no read at all. */
 export function readTarget(request: ArmRequest): ResourceId | undefined {

@@ -1,5 +1,4 @@
-import { notFound } from '../../server/arm/existence.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { notFound, type OperationPlan, providerIssue } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { importsDocument } from '../../server/services/apim/documents/import.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
@@ -12,11 +11,7 @@ export const apim404WhilePolling = defineScenario({
   wayOut: "Apply again. For a named value, check that the service's identity may read the secret.",
   types: [`${SERVICE}/apis`, `${SERVICE}/namedValues`],
   basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/26078',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/26661',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/23322',
-  ],
+  evidence: [providerIssue(26078), providerIssue(26661), providerIssue(23322)],
   seenOn: ['4.74.0'],
   sweep: [],
 

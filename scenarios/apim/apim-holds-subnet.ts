@@ -1,6 +1,4 @@
-import { same } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
-import type { Resource, Write } from '../../server/arm/service.ts'
+import { type OperationPlan, type Resource, same, type Write } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
 import { deploymentsOf } from '../../server/services/apim/service/deployments.ts'

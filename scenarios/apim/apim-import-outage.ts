@@ -1,4 +1,5 @@
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import type { OperationPlan } from '../../server/arm/door.ts'
+import { providerIssue } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { importsDocument } from '../../server/services/apim/documents/import.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
@@ -13,7 +14,7 @@ export const apimImportOutage = defineScenario<{ seconds: number }>({
     'Use azurerm 3.74.0 or later with service_url set, or put the real back end into the servers of the document.',
   types: [`${SERVICE}/apis`, `${SERVICE}/workspaces/apis`],
   basis: 'reported',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/22973'],
+  evidence: [providerIssue(22973)],
   seenOn: ['3.62.1'],
   parameters: { seconds: { default: 1, description: "How long each import lasts, on the emulator's clock" } },
 

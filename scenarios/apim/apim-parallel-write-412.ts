@@ -1,6 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
-import { same } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { ArmError, type OperationPlan, providerIssue, same } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { parentOf, SERVICE } from '../../server/services/apim/scope.ts'
 import { keepInProgress, OVERLAP_PARAMETERS, type OverlapParameters, writeInProgress } from '../overlap.ts'
@@ -16,10 +14,7 @@ export const apimParallelWrite412 = defineScenario<OverlapParameters>({
   wayOut: 'Chain the subscriptions with depends_on, or apply with -parallelism=1.',
   types: [`${SERVICE}/subscriptions`, PRODUCT],
   basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/30112',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/24942',
-  ],
+  evidence: [providerIssue(30112), providerIssue(24942)],
   seenOn: ['4.74.0'],
   parameters: OVERLAP_PARAMETERS,
   actsOnDeletes: true,

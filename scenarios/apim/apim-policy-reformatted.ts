@@ -1,4 +1,5 @@
-import type { Write } from '../../server/arm/service.ts'
+import type { Write } from '../../server/arm/door.ts'
+import { providerIssue } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { layOutPolicy } from '../../server/services/apim/policies/layout.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
@@ -10,11 +11,7 @@ export const apimPolicyReformatted = defineScenario({
   wayOut: 'Write attributes with double quotes. The provider overlooks white space.',
   types: [`${SERVICE}/*policies`, `${SERVICE}/*policyFragments`],
   basis: 'recorded',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/29521',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/11230',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/6441',
-  ],
+  evidence: [providerIssue(29521), providerIssue(11230), providerIssue(6441)],
   seenOn: ['4.74.0'],
   enabledByDefault: true,
 

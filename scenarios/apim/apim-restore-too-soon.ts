@@ -1,5 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
-import type { Write } from '../../server/arm/service.ts'
+import { ArmError, type Write } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
 import { deletedServiceNamed, isRestore } from '../../server/services/apim/service/soft-delete.ts'

@@ -1,4 +1,5 @@
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import type { OperationPlan } from '../../server/arm/door.ts'
+import { providerIssue } from '../../server/arm/door.ts'
 import { lazyData } from '../../server/package-files.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
@@ -15,7 +16,7 @@ export const apimSampleContent = defineScenario({
   wayOut: 'azurerm 3.0 and later delete the samples while they create the service. With other clients, delete them.',
   types: [SERVICE],
   basis: 'recorded',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/26438'],
+  evidence: [providerIssue(26438)],
   seenOn: ['4.74.0'],
   enabledByDefault: true,
 

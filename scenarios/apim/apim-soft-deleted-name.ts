@@ -1,5 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
-import type { Write } from '../../server/arm/service.ts'
+import { ArmError, providerIssue, type Write } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { SERVICE } from '../../server/services/apim/scope.ts'
 import { deletedServiceNamed, isRestore } from '../../server/services/apim/service/soft-delete.ts'
@@ -11,10 +10,7 @@ export const apimSoftDeletedName = defineScenario({
   wayOut: 'Leave purge_soft_delete_on_destroy and recover_soft_deleted on, or purge the deleted service.',
   types: [SERVICE],
   basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/11580',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/11061',
-  ],
+  evidence: [providerIssue(11580), providerIssue(11061)],
   seenOn: ['4.74.0'],
   enabledByDefault: true,
 

@@ -1,5 +1,4 @@
-import { same } from '../../server/arm/ids.ts'
-import type { Write } from '../../server/arm/service.ts'
+import { same, type Write } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { GATEWAY_PLAN_FACTS, routingRulesOf } from './gateway-plans.ts'
 

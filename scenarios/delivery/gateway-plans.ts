@@ -1,15 +1,14 @@
 // What the scenarios about an Application Gateway's plan share.
-import type { Write } from '../../server/arm/service.ts'
+
+import type { Write } from '../../server/arm/door.ts'
+import { providerIssue } from '../../server/arm/door.ts'
 import { isObject, type JsonObject, valueAt } from '../../server/common/json.ts'
 import { APPLICATION_GATEWAY } from '../../server/services/network/delivery/application-gateway/model.ts'
 
 export const GATEWAY_PLAN_FACTS = {
   types: [APPLICATION_GATEWAY],
   seenOn: ['3.0.2', '4.74.0'],
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/16136',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/6896',
-  ],
+  evidence: [providerIssue(16136), providerIssue(6896)],
 }
 
 /** The `properties` of each routing rule in a gateway's write. */

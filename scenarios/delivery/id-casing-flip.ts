@@ -1,6 +1,4 @@
-import type { Cloud } from '../../server/arm/cloud.ts'
-import { parseId, type ResourceId } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { type Cloud, type OperationPlan, parseId, providerIssue, type ResourceId } from '../../server/arm/door.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { isObject, type JsonObject } from '../../server/common/json.ts'
 import { itemsIn } from '../../server/scenario-engine/answers.ts'
@@ -44,7 +42,7 @@ export const idCasingFlip = defineScenario<Params>({
   wayOut: 'Upgrade the provider. With names in lower case, no version sees them change.',
   types: ['Microsoft.Network/frontDoor*', 'Microsoft.Network/applicationGateways*', 'Microsoft.Cdn/profiles*'],
   basis: 'reported',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/8208'],
+  evidence: [providerIssue(8208)],
   seenOn: ['2.20.0', '2.46.0', '3.0.2', '3.62.1', '4.74.0'],
   parameters: {
     segments: {

@@ -1,6 +1,4 @@
-import type { OperationPlan } from '../../server/arm/operations.ts'
-import { pollingHeaders } from '../../server/arm/polling.ts'
-import { providerFile } from '../../server/arm/rules/evidence.ts'
+import { type OperationPlan, pollingHeaders, providerFile } from '../../server/arm/door.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { PRIVATE_DNS_LINK } from '../../server/services/network/dns/private-links.ts'

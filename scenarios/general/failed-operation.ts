@@ -1,5 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { ArmError, type OperationPlan } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { GENERAL_FAULT } from './facts.ts'
 

@@ -1,4 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
+import { ArmError } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { GENERAL_FAULT } from './facts.ts'
 

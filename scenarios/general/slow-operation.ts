@@ -1,4 +1,4 @@
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import type { OperationPlan } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { keepInProgress } from '../overlap.ts'
 import { GENERAL_FAULT } from './facts.ts'

@@ -1,5 +1,4 @@
-import { notFound } from '../../server/arm/existence.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { notFound, type OperationPlan } from '../../server/arm/door.ts'
 import { type Answer, ok } from '../../server/common/http.ts'
 import type { JsonObject } from '../../server/common/json.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'

@@ -1,6 +1,4 @@
-import { topLevelOf } from '../../server/arm/ids.ts'
-import { providerDocs } from '../../server/arm/rules/evidence.ts'
-import type { Write } from '../../server/arm/service.ts'
+import { providerDocs, topLevelOf, type Write } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { awaitsProvider } from '../../server/services/network/hybrid/express-route/circuits.ts'
 import { CIRCUIT } from '../../server/services/network/hybrid/type-names.ts'

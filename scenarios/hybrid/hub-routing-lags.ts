@@ -1,7 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
-import { same, topLevelOf } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
-import { providerFile } from '../../server/arm/rules/evidence.ts'
+import { ArmError, type OperationPlan, providerFile, same, topLevelOf } from '../../server/arm/door.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { isObject, valueAt } from '../../server/common/json.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'

@@ -1,8 +1,5 @@
-import type { Cloud } from '../../server/arm/cloud.ts'
-import { ArmError } from '../../server/arm/errors.ts'
-import { idOf, same, topLevelOf } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
-import { providerFile } from '../../server/arm/rules/evidence.ts'
+import type { Cloud, OperationPlan } from '../../server/arm/door.ts'
+import { ArmError, idOf, providerFile, providerIssue, same, topLevelOf } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { usersOf } from '../../server/services/network/hybrid/firewall/ip-groups.ts'
 import {
@@ -65,10 +62,7 @@ export const ipGroupUpdateFaultsFirewall = defineScenario<OverlapParameters>({
     'Update one group at a time. azurerm 4.74.0 does so once a refresh has shown it the firewall or policy. To recover, write the firewall again.',
   types: [IP_GROUP, FIREWALL_POLICY, RULE_COLLECTION_GROUP],
   basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/19843',
-    providerFile('internal/services/network/ip_group_resource.go'),
-  ],
+  evidence: [providerIssue(19843), providerFile('internal/services/network/ip_group_resource.go')],
   parameters: OVERLAP_PARAMETERS,
   onOperation(plan: OperationPlan, context: Context): void {
     if (same(plan.id.type, IP_GROUP)) updateGroup(plan, context)

@@ -1,4 +1,5 @@
-import type { Write } from '../../server/arm/service.ts'
+import type { Write } from '../../server/arm/door.ts'
+import { providerIssue } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 function lowerFirst(key: string): string {
@@ -12,11 +13,7 @@ export const tagKeyCaseChanged = defineScenario({
   wayOut: 'Begin tag keys with a small letter on these resources, or ignore changes to their tags.',
   types: ['Microsoft.Network/firewallPolicies', 'Microsoft.Network/networkManagers'],
   basis: 'reported',
-  evidence: [
-    'https://github.com/Azure/azure-rest-api-specs/issues/11899',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/9620',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/28680',
-  ],
+  evidence: ['https://github.com/Azure/azure-rest-api-specs/issues/11899', providerIssue(9620), providerIssue(28680)],
   onWrite({ resource }: Write, { fire }: ScenarioContext): void {
     const tags = Object.entries(resource.tags ?? {})
     if (tags.every(([key]) => key === lowerFirst(key)) || !fire()) return

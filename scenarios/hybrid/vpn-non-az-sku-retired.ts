@@ -1,6 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
-import { azureDocs } from '../../server/arm/rules/evidence.ts'
-import type { Write } from '../../server/arm/service.ts'
+import { ArmError, azureDocs, type Write } from '../../server/arm/door.ts'
 import { valueAt } from '../../server/common/json.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { NETWORK_GATEWAY } from '../../server/services/network/hybrid/type-names.ts'

@@ -1,5 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { ArmError, type OperationPlan, providerIssue } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { keepInProgress, OVERLAP_PARAMETERS, type OverlapParameters, operationUrl } from '../overlap.ts'
 import { writeTarget } from '../requests.ts'
@@ -16,7 +15,7 @@ export const anotherOperationInProgress = defineScenario<OverlapParameters>({
   evidence: [
     'https://github.com/Azure/sap-automation/issues/1052',
     'https://github.com/microsoft/AzureTRE/issues/2222',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/3780',
+    providerIssue(3780),
   ],
   seenOn: ['4.74.0'],
   parameters: OVERLAP_PARAMETERS,

@@ -1,9 +1,6 @@
 // How Network names and reports a write that is still in progress.
-import type { Cloud } from '../../server/arm/cloud.ts'
-import { idOf, lastSegment, parseId, topLevelOf } from '../../server/arm/ids.ts'
-import type { Operation } from '../../server/arm/operations.ts'
-import { referencesOf } from '../../server/arm/references.ts'
-import type { Resource } from '../../server/arm/service.ts'
+import type { Cloud, Operation, Resource } from '../../server/arm/door.ts'
+import { idOf, lastSegment, parseId, referencesOf, topLevelOf } from '../../server/arm/door.ts'
 import { writeInProgress } from '../overlap.ts'
 
 export const NETWORKS = ['Microsoft.Network/virtualNetworks', 'Microsoft.Network/virtualNetworks/*']

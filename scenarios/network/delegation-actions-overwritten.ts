@@ -1,6 +1,5 @@
 import isEqual from 'fast-deep-equal'
-import { same } from '../../server/arm/ids.ts'
-import type { Write } from '../../server/arm/service.ts'
+import { providerIssue, same, type Write } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { delegationActions } from '../../server/services/network/core/delegations.ts'
 import { SUBNET, type SubnetProperties } from '../../server/services/network/subnets.ts'
@@ -12,10 +11,7 @@ export const delegationActionsOverwritten = defineScenario({
   wayOut: 'Write the actions that the plan shows Azure to have, or list them in lifecycle.ignore_changes.',
   types: [SUBNET],
   basis: 'recorded',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/19521',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/33481',
-  ],
+  evidence: [providerIssue(19521), providerIssue(33481)],
   seenOn: ['4.74.0'],
   enabledByDefault: true,
   onWrite({ resource }: Write, { fire }: ScenarioContext): void {

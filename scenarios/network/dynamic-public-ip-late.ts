@@ -1,5 +1,4 @@
-import type { Cloud } from '../../server/arm/cloud.ts'
-import { idOf, same } from '../../server/arm/ids.ts'
+import { type Cloud, idOf, providerIssue, same } from '../../server/arm/door.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { isObject } from '../../server/common/json.ts'
 import { itemsIn } from '../../server/scenario-engine/answers.ts'
@@ -22,10 +21,7 @@ export const dynamicPublicIpLate = defineScenario({
   wayOut: 'Use Static allocation, or read the address with a data source that depends on the machine.',
   types: [PUBLIC_IP],
   basis: 'recorded',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/159',
-    'https://github.com/hashicorp/terraform-provider-azurerm/pull/313',
-  ],
+  evidence: [providerIssue(159), 'https://github.com/hashicorp/terraform-provider-azurerm/pull/313'],
   seenOn: ['3.62.1'],
   enabledByDefault: true,
   onAnswer(answer: Answer, { cloud, fire }: ScenarioContext): void {

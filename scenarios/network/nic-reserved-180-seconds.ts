@@ -1,6 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
-import { same } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { ArmError, type OperationPlan, same } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { INTERFACE } from '../../server/services/network/core/interface-rules.ts'
 import { idsNamedIn } from './busy.ts'

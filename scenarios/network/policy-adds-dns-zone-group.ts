@@ -1,5 +1,4 @@
-import type { Cloud } from '../../server/arm/cloud.ts'
-import { type ResourceId, same } from '../../server/arm/ids.ts'
+import { type Cloud, type ResourceId, same } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { zoneNameFor } from '../../server/services/network/core/private-link/targets.ts'
 import { hostAddressesOf, ZONE_GROUP } from '../../server/services/network/core/private-link/zone-groups.ts'

@@ -1,7 +1,4 @@
-import type { Cloud } from '../../server/arm/cloud.ts'
-import { ArmError } from '../../server/arm/errors.ts'
-import { same } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { ArmError, type Cloud, type OperationPlan, same } from '../../server/arm/door.ts'
 import { valueAt } from '../../server/common/json.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { connectionsOf, ENDPOINT } from '../../server/services/network/core/private-link/connections.ts'

@@ -1,8 +1,5 @@
-import type { Cloud } from '../../server/arm/cloud.ts'
-import { ArmError } from '../../server/arm/errors.ts'
-import { type ResourceId, topLevelOf } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
-import type { ArmRequest } from '../../server/arm/request.ts'
+import type { ArmRequest, Cloud, OperationPlan, ResourceId } from '../../server/arm/door.ts'
+import { ArmError, providerIssue, topLevelOf } from '../../server/arm/door.ts'
 import type { JsonObject } from '../../server/common/json.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { keepInProgress, OVERLAP_PARAMETERS, type OverlapParameters } from '../overlap.ts'
@@ -28,10 +25,7 @@ export const retryableError429 = defineScenario<OverlapParameters>({
   wayOut: 'The provider retries by itself. Other clients must retry a 429.',
   types: [...NETWORKS, ...OTHER_TYPES.map((type) => `Microsoft.Network/${type}`)],
   basis: 'recorded',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/21293',
-    'https://github.com/pulumi/pulumi-azure-native/issues/4509',
-  ],
+  evidence: [providerIssue(21293), 'https://github.com/pulumi/pulumi-azure-native/issues/4509'],
   seenOn: ['4.74.0'],
   parameters: OVERLAP_PARAMETERS,
   onRequest({ cloud, request, fire }: ScenarioContext<OverlapParameters>): undefined {

@@ -1,5 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { ArmError, type OperationPlan, providerIssue } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 export const failedCreateLeavesOrphan = defineScenario({
@@ -9,11 +8,7 @@ export const failedCreateLeavesOrphan = defineScenario({
   wayOut: 'Import the resource and apply again, or delete it.',
   types: ['Microsoft.Network/applicationGateways', 'Microsoft.Network/connections'],
   basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/9717',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/29487',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/9130',
-  ],
+  evidence: [providerIssue(9717), providerIssue(29487), providerIssue(9130)],
   seenOn: ['4.74.0'],
   // No configuration with these types could survive it.
   sweep: [],

@@ -1,6 +1,4 @@
-import { groupNotFound } from '../../server/arm/errors.ts'
-import { RESOURCE_GROUP } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { groupNotFound, type OperationPlan, providerIssue, RESOURCE_GROUP } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { countDown } from './countdown.ts'
 
@@ -16,10 +14,7 @@ export const group404AfterCreate = defineScenario<Params>({
   wayOut: 'Use a provider that waits for the group, as 4.74.0 does, or apply again.',
   types: ['*'],
   basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/18268',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/49',
-  ],
+  evidence: [providerIssue(18268), providerIssue(49)],
   seenOn: ['3.0.2', '4.74.0'],
   parameters: {
     requests: { default: 1, isWhole: true, description: 'How many requests miss each new group' },

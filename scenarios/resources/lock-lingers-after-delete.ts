@@ -1,6 +1,4 @@
-import { resourceManagerError } from '../../server/arm/errors.ts'
-import type { ResourceId } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { type OperationPlan, providerIssue, type ResourceId, resourceManagerError } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 interface Params {
@@ -18,10 +16,7 @@ export const lockLingersAfterDelete = defineScenario<Params>({
   types: ['*'],
   needs: [LOCK],
   basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/5025',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/17478',
-  ],
+  evidence: [providerIssue(5025), providerIssue(17478)],
   seenOn: ['3.0.2'],
   actsOnDeletes: true,
   parameters: { seconds: { default: 30, description: 'How long the lock lingers' } },

@@ -1,4 +1,4 @@
-import { resourceManagerError } from '../../server/arm/errors.ts'
+import { providerIssue, resourceManagerError } from '../../server/arm/door.ts'
 import { globMatcher } from '../../server/common/glob.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { itemsIn } from '../../server/scenario-engine/answers.ts'
@@ -29,10 +29,7 @@ export const namespaceNotRegistered = defineScenario<Params>({
   wayOut: 'Let the provider register it, through resource_provider_registrations or resource_providers_to_register.',
   types: ['*'],
   basis: 'reported',
-  evidence: [
-    'https://github.com/nforgeio/neonKUBE/issues/1670',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/28665',
-  ],
+  evidence: ['https://github.com/nforgeio/neonKUBE/issues/1670', providerIssue(28665)],
   seenOn: ['4.74.0'],
   parameters: { namespace: { default: '*', description: 'Which namespaces, with * as a wildcard' } },
   onRequest(context: ScenarioContext<Params>): undefined {

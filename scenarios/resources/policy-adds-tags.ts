@@ -1,4 +1,5 @@
-import type { Write } from '../../server/arm/service.ts'
+import type { Write } from '../../server/arm/door.ts'
+import { providerIssue } from '../../server/arm/door.ts'
 import { fieldOf } from '../../server/common/json.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { isTracked } from '../../server/services/resources/groups.ts'
@@ -17,10 +18,7 @@ export const policyAddsTags = defineScenario<Params>({
   basis: 'reported',
   // The policy is made up, so it would fail any configuration.
   sweep: [],
-  evidence: [
-    'https://github.com/microsoft/AzureTRE/issues/260',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/22304',
-  ],
+  evidence: ['https://github.com/microsoft/AzureTRE/issues/260', providerIssue(22304)],
   seenOn: ['4.74.0'],
   parameters: {
     name: { default: 'CostCenter', description: 'The name of the tag' },

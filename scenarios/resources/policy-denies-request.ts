@@ -1,5 +1,4 @@
-import { resourceManagerError } from '../../server/arm/errors.ts'
-import type { Write } from '../../server/arm/service.ts'
+import { providerIssue, resourceManagerError, type Write } from '../../server/arm/door.ts'
 import { valueAt } from '../../server/common/json.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
@@ -19,10 +18,7 @@ export const policyDeniesRequest = defineScenario<Params>({
   basis: 'reported',
   // The policy is made up, and says nothing of a configuration until the user describes their own.
   sweep: [],
-  evidence: [
-    'https://github.com/HoussemDellai/terraform-course/issues/1',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/6839',
-  ],
+  evidence: ['https://github.com/HoussemDellai/terraform-course/issues/1', providerIssue(6839)],
   seenOn: ['4.74.0'],
   parameters: {
     requires: {

@@ -1,5 +1,4 @@
-import { notFound } from '../../server/arm/existence.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { notFound, type OperationPlan, providerIssue } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { readTarget } from '../requests.ts'
 import { countDown } from './countdown.ts'
@@ -21,11 +20,7 @@ export const resource404AfterCreate = defineScenario<Params>({
     'Microsoft.Web/serverfarms',
   ],
   basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/14858',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/20464',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/15300',
-  ],
+  evidence: [providerIssue(14858), providerIssue(20464), providerIssue(15300)],
   seenOn: ['4.74.0'],
   parameters: { reads: { default: 1, isWhole: true, description: 'How many reads miss each new resource' } },
   onOperation({ id, action }: OperationPlan, { params, remember }: ScenarioContext<Params>): void {

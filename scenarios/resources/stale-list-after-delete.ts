@@ -1,4 +1,5 @@
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import type { OperationPlan } from '../../server/arm/door.ts'
+import { providerIssue } from '../../server/arm/door.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { type JsonObject, valueAt } from '../../server/common/json.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
@@ -20,10 +21,7 @@ export const staleListAfterDelete = defineScenario<Params>({
   wayOut: 'Destroy again, or set prevent_deletion_if_contains_resources = false. 4.74.0 looks again for 10 minutes.',
   types: ['*'],
   basis: 'reported',
-  evidence: [
-    'https://github.com/Azure/azure-rest-api-specs/issues/21221',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/16155',
-  ],
+  evidence: ['https://github.com/Azure/azure-rest-api-specs/issues/21221', providerIssue(16155)],
   seenOn: ['4.74.0'],
   actsOnDeletes: true,
   parameters: { lists: { default: 2, isWhole: true, description: 'How many lists are stale after a delete' } },

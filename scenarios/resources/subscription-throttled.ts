@@ -1,4 +1,4 @@
-import { ArmError } from '../../server/arm/errors.ts'
+import { ArmError, providerIssue } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 
 interface Params {
@@ -19,7 +19,7 @@ export const subscriptionThrottled = defineScenario<Params>({
   evidence: [
     'https://github.com/webdevops/azure-metrics-exporter/issues/36',
     'https://github.com/Azure/azqr/issues/260',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/18634',
+    providerIssue(18634),
   ],
   seenOn: ['4.74.0'],
   sweep: [{ times: 3 }],

@@ -1,5 +1,4 @@
-import { same } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { type OperationPlan, providerIssue, same } from '../../server/arm/door.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { resourcesIn } from '../../server/scenario-engine/answers.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
@@ -26,10 +25,7 @@ export const appServiceLinkBlocksSubnet = defineScenario<{ seconds: number }>({
   types: [...APP_TYPES, SUBNET, VIRTUAL_NETWORK],
   needs: APP_TYPES,
   basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/28979',
-    'https://github.com/Azure/deployment-stacks/issues/150',
-  ],
+  evidence: [providerIssue(28979), 'https://github.com/Azure/deployment-stacks/issues/150'],
   seenOn: ['4.74.0'],
   parameters: { seconds: { default: 3600, description: 'How long the link stays' } },
   sweep: [{ params: { seconds: 60 } }],

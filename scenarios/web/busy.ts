@@ -1,6 +1,4 @@
-import type { ArmError } from '../../server/arm/errors.ts'
-import { idOf } from '../../server/arm/ids.ts'
-import type { Operation } from '../../server/arm/operations.ts'
+import { type ArmError, idOf, type Operation } from '../../server/arm/door.ts'
 import { PLAN } from '../../server/services/web/conventions.ts'
 import { webError } from '../../server/services/web/errors.ts'
 

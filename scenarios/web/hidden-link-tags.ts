@@ -1,4 +1,4 @@
-import { idOf, same } from '../../server/arm/ids.ts'
+import { idOf, providerIssue, same } from '../../server/arm/door.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { resourcesIn } from '../../server/scenario-engine/answers.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
@@ -13,10 +13,7 @@ export const hiddenLinkTags = defineScenario({
   wayOut: 'List the hidden-link tags in ignore_changes.',
   types: APP_TYPES,
   basis: 'reported',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/16569',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/29166',
-  ],
+  evidence: [providerIssue(16569), providerIssue(29166)],
   seenOn: ['4.74.0'],
 
   onAnswer(answer: Answer, { cloud, fire }: ScenarioContext): void {

@@ -1,4 +1,4 @@
-import { same } from '../../server/arm/ids.ts'
+import { same } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { APP_TYPES } from '../../server/services/web/apps/model.ts'
 import { webError } from '../../server/services/web/errors.ts'

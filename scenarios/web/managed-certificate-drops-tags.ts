@@ -1,7 +1,4 @@
-import { resourceNotFound } from '../../server/arm/errors.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
-import { providerFile } from '../../server/arm/rules/evidence.ts'
-import type { Write } from '../../server/arm/service.ts'
+import { type OperationPlan, providerFile, resourceNotFound, type Write } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { CERTIFICATE } from '../../server/services/web/conventions.ts'
 

@@ -1,6 +1,4 @@
-import { type ResourceId, same } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
-import type { Write } from '../../server/arm/service.ts'
+import { type OperationPlan, type ResourceId, same, type Write } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { NAME_TAKEN } from '../../server/services/web/apps/rules.ts'
 import { PLAN, SITE } from '../../server/services/web/conventions.ts'

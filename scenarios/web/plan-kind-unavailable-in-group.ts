@@ -1,4 +1,4 @@
-import type { Write } from '../../server/arm/service.ts'
+import type { Write } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { PLAN } from '../../server/services/web/conventions.ts'
 import { webError } from '../../server/services/web/errors.ts'

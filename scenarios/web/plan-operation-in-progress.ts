@@ -1,4 +1,4 @@
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import type { OperationPlan } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { PLAN } from '../../server/services/web/conventions.ts'
 import { keepInProgress, OVERLAP_PARAMETERS, type OverlapParameters, writeInProgress } from '../overlap.ts'

@@ -1,6 +1,4 @@
-import { idOf, same } from '../../server/arm/ids.ts'
-import { displayRegion } from '../../server/arm/regions.ts'
-import type { Resource, Write } from '../../server/arm/service.ts'
+import { displayRegion, idOf, type Resource, same, type Write } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { PLAN } from '../../server/services/web/conventions.ts'
 import { webError } from '../../server/services/web/errors.ts'

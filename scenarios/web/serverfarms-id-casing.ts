@@ -1,3 +1,4 @@
+import { providerIssue } from '../../server/arm/door.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { isObject, type JsonObject } from '../../server/common/json.ts'
 import { resourcesIn } from '../../server/scenario-engine/answers.ts'
@@ -18,10 +19,7 @@ export const serverfarmsIdCasing = defineScenario({
   wayOut: 'Pass the ID through provider::azurerm::normalise_resource_id, or replace the word.',
   types: [PLAN, SITE, SLOT],
   basis: 'recorded',
-  evidence: [
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/25447',
-    'https://github.com/hashicorp/terraform-provider-azurerm/issues/19600',
-  ],
+  evidence: [providerIssue(25447), providerIssue(19600)],
   enabledByDefault: true,
 
   onAnswer(answer: Answer, { fire }: ScenarioContext): void {

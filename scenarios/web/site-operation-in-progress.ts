@@ -1,6 +1,4 @@
-import { same, topLevelOf } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
-import type { ArmRequest } from '../../server/arm/request.ts'
+import { type ArmRequest, type OperationPlan, same, topLevelOf } from '../../server/arm/door.ts'
 import { valueAt } from '../../server/common/json.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { APP_TYPES } from '../../server/services/web/apps/model.ts'

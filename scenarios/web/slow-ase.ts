@@ -1,5 +1,4 @@
-import { same } from '../../server/arm/ids.ts'
-import type { OperationPlan } from '../../server/arm/operations.ts'
+import { type OperationPlan, same } from '../../server/arm/door.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
 import { ENVIRONMENT, PLAN } from '../../server/services/web/conventions.ts'
 

@@ -1,5 +1,4 @@
-import { same } from '../../server/arm/ids.ts'
-import type { Resource, Write } from '../../server/arm/service.ts'
+import { providerIssue, type Resource, same, type Write } from '../../server/arm/door.ts'
 import type { Answer } from '../../server/common/http.ts'
 import { resourcesIn } from '../../server/scenario-engine/answers.ts'
 import { defineScenario, type ScenarioContext } from '../../server/scenario-engine/scenario.ts'
@@ -25,7 +24,7 @@ export const staticSiteProviderLock = defineScenario<{ provider: string }>({
   wayOut: 'Use azurerm_static_web_app, with ignore_changes on repository_url and repository_branch.',
   types: [STATIC_SITE],
   basis: 'reported',
-  evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/16165'],
+  evidence: [providerIssue(16165)],
   seenOn: ['3.0.2', '3.62.1', '4.74.0'],
   parameters: { provider: { default: 'DevOps', description: 'The deployment provider that published the site' } },
 

@@ -1,4 +1,4 @@
-import type { Service } from '../arm/service.ts'
+import type { Service } from '../arm/door.ts'
 import { apiManagementServices } from './apim/index.ts'
 import { locks } from './authorization/locks.ts'
 import { roleAssignments } from './authorization/role-assignments.ts'

@@ -1,4 +1,4 @@
-import type { Call, Removal, Service, Write } from '../../arm/service.ts'
+import type { Call, Removal, Service, Write } from '../../arm/door.ts'
 import { type Answer, answer } from '../../common/http.ts'
 import { defineEntity } from './entity.ts'
 import { entityId } from './scope.ts'

@@ -1,5 +1,4 @@
-import { defineRules } from '../../arm/rules/rule.ts'
-import type { Call, Removal, Service, Write } from '../../arm/service.ts'
+import { type Call, defineRules, type Removal, type Service, type Write } from '../../arm/door.ts'
 import { digest } from '../../common/digest.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { readCertificate } from '../shared/certificates/read.ts'

@@ -1,18 +1,17 @@
 // What the entities of a service have in common, declared rather than written out for each.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import { lastSegment, same } from '../../arm/ids.ts'
-import type { Constraint } from '../../arm/rules/constraint.ts'
-import { defineRules, type FormedError, type Refusal } from '../../arm/rules/rule.ts'
-import {
-  type Call,
-  defineType,
-  extendType,
-  type RegisteredBehaviour,
-  type Resource,
-  type TypeBehaviour,
-  type Write,
-} from '../../arm/service.ts'
+import type {
+  Call,
+  Cloud,
+  Constraint,
+  FormedError,
+  Refusal,
+  RegisteredBehaviour,
+  Resource,
+  TypeBehaviour,
+  Write,
+} from '../../arm/door.ts'
+import { defineRules, defineType, extendType, lastSegment, same } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { planNoContent, SECRETS_WITHHELD_FROM } from './conventions.ts'
 import { andInWorkspaces, entityId, isRequested, SERVICE, serviceIdOf } from './scope.ts'

@@ -1,4 +1,4 @@
-import type { Service } from '../../arm/service.ts'
+import type { Service } from '../../arm/door.ts'
 import { credentialManager } from './access/credential-manager.ts'
 import { notifications } from './access/notifications.ts'
 import { products } from './access/products.ts'

@@ -1,6 +1,4 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { providerIssue } from '../../arm/rules/evidence.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
+import { type Cloud, defineRules, providerIssue } from '../../arm/door.ts'
 import { valueAt } from '../../common/json.ts'
 import { readVaultSecret, type VaultSecret } from '../key-vault/look-up.ts'
 import { serviceIdOf } from './scope.ts'

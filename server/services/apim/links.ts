@@ -1,7 +1,6 @@
 // Links put one entity into another: an API into a product, a user into a group, a tag onto an operation.
-import type { Cloud } from '../../arm/cloud.ts'
-import { lastSegment, same } from '../../arm/ids.ts'
-import type { Call, RegisteredBehaviour, Removal, Resource, Write } from '../../arm/service.ts'
+import type { Call, Cloud, RegisteredBehaviour, Removal, Resource, Write } from '../../arm/door.ts'
+import { lastSegment, same } from '../../arm/door.ts'
 import { type Answer, answer } from '../../common/http.ts'
 import { defineEntity } from './entity.ts'
 import { entityId, parentOf } from './scope.ts'

@@ -1,5 +1,4 @@
-import { listAnswer } from '../../arm/lists.ts'
-import type { Call } from '../../arm/service.ts'
+import { type Call, listAnswer } from '../../arm/door.ts'
 import type { Answer } from '../../common/http.ts'
 
 /** A page of items that are no stored children, in API Management's form. */

@@ -1,7 +1,6 @@
 // Loggers, diagnostics and external caches.
 
-import { same } from '../../arm/ids.ts'
-import type { Removal, Service, Write } from '../../arm/service.ts'
+import { type Removal, type Service, same, type Write } from '../../arm/door.ts'
 import { isObject, type JsonObject } from '../../common/json.ts'
 import { defineEntity } from './entity.ts'
 import { containerIdOf, entityId, generatedName } from './scope.ts'

@@ -1,7 +1,5 @@
 // Where an entity stands: in a service, and perhaps in one of its workspaces.
-import type { Cloud } from '../../arm/cloud.ts'
-import { idOf, parseId, type ResourceId, same } from '../../arm/ids.ts'
-import type { Write } from '../../arm/service.ts'
+import { type Cloud, idOf, parseId, type ResourceId, same, type Write } from '../../arm/door.ts'
 import { digest } from '../../common/digest.ts'
 
 export const SERVICE = 'Microsoft.ApiManagement/service'

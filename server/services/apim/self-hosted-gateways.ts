@@ -1,4 +1,4 @@
-import type { Call, Service, Write } from '../../arm/service.ts'
+import type { Call, Service, Write } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { ensureKeys, regenerateKey } from './access/tenant-access.ts'
 import { accessToken } from './access/users.ts'

@@ -1,7 +1,5 @@
 // Copies and moves of stored entities, for revisions, clones and soft delete. They were checked once, so no hook runs.
-import type { Cloud } from '../../arm/cloud.ts'
-import { lastSegment } from '../../arm/ids.ts'
-import type { ResourceRecord } from '../../arm/records.ts'
+import { type Cloud, lastSegment, type ResourceRecord } from '../../arm/door.ts'
 
 /** What is stored below an ID, by the rest of its path. */
 export type Subtree = [path: string, record: ResourceRecord][]

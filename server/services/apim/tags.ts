@@ -1,6 +1,5 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { lastSegment } from '../../arm/ids.ts'
-import { type Call, extendType, type Resource, type Service, type Write } from '../../arm/service.ts'
+import type { Call, Cloud, Resource, Service, Write } from '../../arm/door.ts'
+import { extendType, lastSegment } from '../../arm/door.ts'
 import type { Answer } from '../../common/http.ts'
 import { byDisplayName, defineEntity } from './entity.ts'
 import { defineLink, defineNamedLink, linkHolders, removeLinks } from './links.ts'

@@ -1,8 +1,6 @@
 // Policies and back ends name other entities inside their text. Those names are indexed, so a delete can see its users.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import { defineRules, type Rule } from '../../arm/rules/rule.ts'
-import type { Removal, Resource } from '../../arm/service.ts'
+import { type Cloud, defineRules, type Removal, type Resource, type Rule } from '../../arm/door.ts'
 import { containerIdOf, relativeId } from './scope.ts'
 import { VALIDATION } from './validation.ts'
 

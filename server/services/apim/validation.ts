@@ -1,9 +1,7 @@
 // API Management gives one code, `ValidationError`, for nearly every refusal, and puts the cause in `details`.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import type { Conventions } from '../../arm/conventions.ts'
-import { providerFile } from '../../arm/rules/evidence.ts'
-import { defineRules, type FormedError, type Refusal, type RuleConventions } from '../../arm/rules/rule.ts'
+import type { Cloud, Conventions, FormedError, Refusal, RuleConventions } from '../../arm/door.ts'
+import { defineRules, providerFile } from '../../arm/door.ts'
 import { andInWorkspaces, SERVICE } from './scope.ts'
 
 const GENERAL_MESSAGE = 'One or more fields contain incorrect values:'

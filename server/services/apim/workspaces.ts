@@ -1,6 +1,5 @@
 // Workspaces, and the workspace gateways that serve them, which are resources of their own.
-import { displayRegion } from '../../arm/regions.ts'
-import { defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
+import { defineType, displayRegion, type Resource, type Service, type Write } from '../../arm/door.ts'
 import { digest } from '../../common/digest.ts'
 import { defineEntity } from './entity.ts'
 import { parentOf } from './scope.ts'

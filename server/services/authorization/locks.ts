@@ -1,10 +1,5 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { ArmError, invalidContent } from '../../arm/errors.ts'
-import { idOf, type ResourceId, same } from '../../arm/ids.ts'
-import type { ArmRequest } from '../../arm/request.ts'
-import { providerIssue } from '../../arm/rules/evidence.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
+import type { ArmRequest, Cloud, Resource, ResourceId, Service, Write } from '../../arm/door.ts'
+import { ArmError, defineRules, defineType, idOf, invalidContent, providerIssue, same } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { attachedAbove, attachedAround, attachedBelow, scopedList, scopeKeys } from '../shared/scoped-lists.ts'
 

@@ -1,4 +1,4 @@
-import { type Call, defineType, type Service, type Write } from '../../arm/service.ts'
+import { type Call, defineType, type Service, type Write } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { keepKeyPair } from '../shared/access-keys.ts'
 

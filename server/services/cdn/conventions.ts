@@ -1,10 +1,22 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import type { Conventions } from '../../arm/conventions.ts'
-import { isWithin, lastSegment, topLevelOf } from '../../arm/ids.ts'
-import { type Reference, referencesOf } from '../../arm/references.ts'
-import { providerDocs, providerIssue } from '../../arm/rules/evidence.ts'
-import { defineRules, type RuleConventions } from '../../arm/rules/rule.ts'
-import { extendType, type RegisteredBehaviour, type Removal, type Write } from '../../arm/service.ts'
+import type {
+  Cloud,
+  Conventions,
+  Reference,
+  RegisteredBehaviour,
+  Removal,
+  RuleConventions,
+  Write,
+} from '../../arm/door.ts'
+import {
+  defineRules,
+  extendType,
+  isWithin,
+  lastSegment,
+  providerDocs,
+  providerIssue,
+  referencesOf,
+  topLevelOf,
+} from '../../arm/door.ts'
 import { fieldOf, isObject, valueAt } from '../../common/json.ts'
 import { FRONT_DOOR_CONVENTIONS } from '../network/delivery/front-door/conventions.ts'
 import { refuseWhileReferenced } from '../shared/relations.ts'

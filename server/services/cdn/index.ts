@@ -1,4 +1,4 @@
-import type { Service } from '../../arm/service.ts'
+import type { Service } from '../../arm/door.ts'
 import { customDomains } from './custom-domains.ts'
 import { originGroups } from './origins.ts'
 import { profilesAndEndpoints } from './profiles.ts'

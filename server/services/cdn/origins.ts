@@ -1,8 +1,5 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { isWithin, same } from '../../arm/ids.ts'
-import { providerDocs, providerIssue } from '../../arm/rules/evidence.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import { defineType, type Removal, type Service, type Write } from '../../arm/service.ts'
+import type { Cloud, Removal, Service, Write } from '../../arm/door.ts'
+import { defineRules, defineType, isWithin, providerDocs, providerIssue, same } from '../../arm/door.ts'
 import { fillEachItem } from '../../common/json.ts'
 import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
 

@@ -1,10 +1,16 @@
 // Routes, and the rule sets that they apply.
 
-import { idOf, lastSegment, same } from '../../arm/ids.ts'
-import { referencesOf } from '../../arm/references.ts'
-import { azureDocs, providerIssue } from '../../arm/rules/evidence.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
+import type { Resource, Service, Write } from '../../arm/door.ts'
+import {
+  azureDocs,
+  defineRules,
+  defineType,
+  idOf,
+  lastSegment,
+  providerIssue,
+  referencesOf,
+  same,
+} from '../../arm/door.ts'
 import { fillEachItem } from '../../common/json.ts'
 import { MAX_ROUTE_COMBINATIONS, routeCombinations } from '../network/delivery/front-door/route-combinations.ts'
 import { type Link, parentIdOf } from '../network/links.ts'

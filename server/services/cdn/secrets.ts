@@ -1,6 +1,4 @@
-import { parseId } from '../../arm/ids.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import { defineType, type Service, type Write } from '../../arm/service.ts'
+import { defineRules, defineType, parseId, type Service, type Write } from '../../arm/door.ts'
 import { isObject, textAt } from '../../common/json.ts'
 import { readVaultSecret } from '../key-vault/look-up.ts'
 import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'

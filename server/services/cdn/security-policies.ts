@@ -1,8 +1,5 @@
-import { same, topLevelOf } from '../../arm/ids.ts'
-import { referencesOf } from '../../arm/references.ts'
-import { azureDocs } from '../../arm/rules/evidence.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import { defineType, type Service, type Write } from '../../arm/service.ts'
+import type { Service, Write } from '../../arm/door.ts'
+import { azureDocs, defineRules, defineType, referencesOf, same, topLevelOf } from '../../arm/door.ts'
 import { fillEachItem } from '../../common/json.ts'
 import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
 

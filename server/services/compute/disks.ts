@@ -1,6 +1,4 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
+import { type Cloud, defineRules, defineType, type Resource, type Service, type Write } from '../../arm/door.ts'
 import { backReferences } from '../shared/relations.ts'
 
 export const DISK = 'Microsoft.Compute/disks'

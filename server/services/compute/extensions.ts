@@ -1,4 +1,4 @@
-import { defineType, type RegisteredBehaviour, type Write } from '../../arm/service.ts'
+import { defineType, type RegisteredBehaviour, type Write } from '../../arm/door.ts'
 import { isObject, type Json } from '../../common/json.ts'
 
 /** Azure never gives an extension's protected settings back. */

@@ -1,8 +1,6 @@
 // What a virtual machine and the model of a scale set have in common.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import type { Reference } from '../../arm/references.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
+import { type Cloud, defineRules, type Reference } from '../../arm/door.ts'
 import { fillDefaults } from '../../common/json.ts'
 
 export interface AttachedDisk {

@@ -1,5 +1,4 @@
-import { ArmError } from '../../arm/errors.ts'
-import { defineType, type Service, type Write } from '../../arm/service.ts'
+import { ArmError, defineType, type Service, type Write } from '../../arm/door.ts'
 import type { JsonObject } from '../../common/json.ts'
 import { dropProtectedSettings, extensionsOf } from './extensions.ts'
 import { dropEmptyCapabilities, type MachineProfile, refuseMissing, shapeProfile } from './profiles.ts'

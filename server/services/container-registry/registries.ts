@@ -1,5 +1,4 @@
-import { WorldwideNames } from '../../arm/rules/worldwide-names.ts'
-import { type Call, defineType, type Resource, type Service, type Write } from '../../arm/service.ts'
+import { type Call, defineType, type Resource, type Service, WorldwideNames, type Write } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { type KeyPair, keepKeyPair } from '../shared/access-keys.ts'
 

@@ -1,6 +1,5 @@
-import { tenantOf } from '../../arm/caller.ts'
-import type { ResourceId } from '../../arm/ids.ts'
-import { type Call, defineType, type Removal, type Service, type Write } from '../../arm/service.ts'
+import type { Call, Removal, ResourceId, Service, Write } from '../../arm/door.ts'
+import { defineType, tenantOf } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { type JsonObject, mergePatch } from '../../common/json.ts'
 

@@ -1,6 +1,4 @@
-import { conform } from '../../arm/conform.ts'
-import { invalidContent, notImplemented } from '../../arm/errors.ts'
-import { type Call, extendType, type Service } from '../../arm/service.ts'
+import { type Call, conform, extendType, invalidContent, notImplemented, type Service } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import type { AccessPolicy, Vault, VaultProperties } from './items.ts'
 import { VAULT } from './rules.ts'

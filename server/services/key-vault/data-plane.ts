@@ -1,7 +1,4 @@
-import { ArmError, notImplemented } from '../../arm/errors.ts'
-import { PathRouter } from '../../arm/path-router.ts'
-import type { ArmRequest } from '../../arm/request.ts'
-import type { RouteCall, Service } from '../../arm/service.ts'
+import { ArmError, type ArmRequest, notImplemented, PathRouter, type RouteCall, type Service } from '../../arm/door.ts'
 import { type Answer, answer, ok } from '../../common/http.ts'
 import { cloneJson, type JsonObject, mergePatch } from '../../common/json.ts'
 import { createCertificate, importCertificate } from './certificates.ts'

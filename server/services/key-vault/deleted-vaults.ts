@@ -1,9 +1,7 @@
 // A deleted vault keeps its name and its content until it is purged, or its retention period ends.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import { isWithin } from '../../arm/ids.ts'
-import { listAnswer } from '../../arm/lists.ts'
-import { type Call, defineType, type Removal, type Resource, type RouteCall, type Service } from '../../arm/service.ts'
+import type { Call, Cloud, Removal, Resource, RouteCall, Service } from '../../arm/door.ts'
+import { defineType, isWithin, listAnswer } from '../../arm/door.ts'
 import type { Answer } from '../../common/http.ts'
 import type { JsonObject } from '../../common/json.ts'
 import { type VaultProperties, vaultItems } from './items.ts'

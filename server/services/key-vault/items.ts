@@ -1,8 +1,6 @@
 // Secrets, keys and certificates: named, versioned, and kept for a while after they are deleted.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import { ArmError } from '../../arm/errors.ts'
-import type { Resource } from '../../arm/service.ts'
+import { ArmError, type Cloud, type Resource } from '../../arm/door.ts'
 import { isObject, type Json, type JsonObject } from '../../common/json.ts'
 import { OwnedTable } from '../shared/owned-table.ts'
 import type { NetworkAcls } from '../shared/service-endpoints.ts'

@@ -1,5 +1,5 @@
 // For the services that read from a vault: gateways, web apps and API Management.
-import type { Cloud } from '../../arm/cloud.ts'
+import type { Cloud } from '../../arm/door.ts'
 import { type Certificate, readCertificate } from '../shared/certificates/read.ts'
 import { Items, type Vault, type VaultProperties } from './items.ts'
 

@@ -1,5 +1,4 @@
-import { vaultDocs } from '../../arm/rules/evidence.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
+import { defineRules, vaultDocs } from '../../arm/door.ts'
 
 export const VAULT = 'Microsoft.KeyVault/vaults'
 

@@ -1,10 +1,13 @@
-import { tenantOf } from '../../arm/caller.ts'
-import type { Cloud } from '../../arm/cloud.ts'
-import { resourceManagerError } from '../../arm/errors.ts'
-import { requireAncestors } from '../../arm/existence.ts'
-import { parseId, same } from '../../arm/ids.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import { type Call, defineType, type Service, type Write } from '../../arm/service.ts'
+import type { Call, Cloud, Service, Write } from '../../arm/door.ts'
+import {
+  defineRules,
+  defineType,
+  parseId,
+  requireAncestors,
+  resourceManagerError,
+  same,
+  tenantOf,
+} from '../../arm/door.ts'
 import { stableGuid } from '../../common/digest.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { cloneJson, isObject, type JsonObject, valueAt } from '../../common/json.ts'

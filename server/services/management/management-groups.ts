@@ -1,9 +1,5 @@
-import { tenantOf } from '../../arm/caller.ts'
-import type { Cloud } from '../../arm/cloud.ts'
-import { lastSegment, same } from '../../arm/ids.ts'
-import { azureDocs } from '../../arm/rules/evidence.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../arm/service.ts'
+import type { Call, Cloud, Removal, Resource, Service, Write } from '../../arm/door.ts'
+import { azureDocs, defineRules, defineType, lastSegment, same, tenantOf } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { textAt } from '../../common/json.ts'
 

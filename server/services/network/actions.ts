@@ -1,5 +1,5 @@
 // What Network's POST actions share. No packet flows here, so tables of live state are empty.
-import type { Call, Handler } from '../../arm/service.ts'
+import type { Call, Handler } from '../../arm/door.ts'
 import { stableGuid } from '../../common/digest.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { fieldOf, type JsonObject } from '../../common/json.ts'

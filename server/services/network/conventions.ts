@@ -1,8 +1,4 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { ArmError, errorBody } from '../../arm/errors.ts'
-import type { Reference } from '../../arm/references.ts'
-import type { Rule } from '../../arm/rules/rule.ts'
-import type { Service, Write } from '../../arm/service.ts'
+import { ArmError, type Cloud, errorBody, type Reference, type Rule, type Service, type Write } from '../../arm/door.ts'
 import { privateAddressRules } from './private-addresses.ts'
 import { danglingMessage, NETWORK_CONSTRAINTS, networkRules } from './rules.ts'
 

@@ -1,4 +1,4 @@
-import type { Service } from '../../arm/service.ts'
+import type { Service } from '../../arm/door.ts'
 import { networkConventions } from './conventions.ts'
 import { coreServices } from './core/index.ts'
 import { deliveryServices } from './delivery/index.ts'

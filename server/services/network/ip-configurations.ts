@@ -1,8 +1,7 @@
 // The children through which interfaces, load balancers, gateways and firewalls hold a private address.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import { isWithin, same } from '../../arm/ids.ts'
-import { extendType, type RegisteredBehaviour, type Resource, type Write } from '../../arm/service.ts'
+import type { Cloud, RegisteredBehaviour, Resource, Write } from '../../arm/door.ts'
+import { extendType, isWithin, same } from '../../arm/door.ts'
 import { type Cidr, ipVersionOf, parseAddress } from './cidr.ts'
 import type { Link } from './links.ts'
 import {

@@ -1,9 +1,7 @@
 // How the parts of a Network resource name one another.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import { idOf } from '../../arm/ids.ts'
-import type { Resource } from '../../arm/service.ts'
-import { backReferences, type SubResource } from '../shared/relations.ts'
+import { idOf } from '../../arm/door.ts'
+import type { SubResource } from '../shared/relations.ts'
 
 /** A reference as a request may give it. */
 export type Link = Partial<SubResource>
@@ -17,13 +15,4 @@ export interface Child<Properties> {
 
 export function parentIdOf({ id }: { id: string }): string {
   return idOf(id).parent?.id ?? ''
-}
-
-/** For `present`: lists in each of these fields the resources of its type that refer to this one. */
-export function listsReferrers(types: Record<string, string>): (view: Resource<object>, cloud: Cloud) => void {
-  return ({ id, properties }, cloud): void => {
-    for (const [field, type] of Object.entries(types)) {
-      Object.assign(properties, { [field]: backReferences(cloud, id, type) })
-    }
-  }
 }

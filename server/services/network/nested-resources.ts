@@ -1,7 +1,4 @@
-import { shortName } from '../../arm/errors.ts'
-import { idOf } from '../../arm/ids.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import type { Removal } from '../../arm/service.ts'
+import { defineRules, idOf, type Removal, shortName } from '../../arm/door.ts'
 import { NETWORK } from './rules.ts'
 
 export const nestedResourceRules = defineRules(NETWORK, ['privateDnsZones', 'dnsResolvers', 'networkManagers'], {

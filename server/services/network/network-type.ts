@@ -1,7 +1,5 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { canonicalId } from '../../arm/draft.ts'
-import { isWithin, parseId } from '../../arm/ids.ts'
-import { defineType, type RegisteredBehaviour, type TypeBehaviour, type Write } from '../../arm/service.ts'
+import type { Cloud, RegisteredBehaviour, TypeBehaviour, Write } from '../../arm/door.ts'
+import { canonicalId, defineType, isWithin, parseId } from '../../arm/door.ts'
 import { isObject, type Json, type JsonObject } from '../../common/json.ts'
 import { networkRules } from './rules.ts'
 

@@ -1,6 +1,5 @@
-import { type Conventions, RESOURCE_MANAGER_CONVENTIONS } from '../../arm/conventions.ts'
-import { ArmError, parentNotFound } from '../../arm/errors.ts'
-import type { ResourceId } from '../../arm/ids.ts'
+import type { Conventions, ResourceId } from '../../arm/door.ts'
+import { ArmError, parentNotFound, RESOURCE_MANAGER_CONVENTIONS } from '../../arm/door.ts'
 
 const { envelope, busyStates } = RESOURCE_MANAGER_CONVENTIONS
 

@@ -1,10 +1,6 @@
 // Addresses in a subnet. Nothing records them but their holders: a type lists its own in `lookupKeys`.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import { same } from '../../arm/ids.ts'
-import { azureDocs } from '../../arm/rules/evidence.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import type { Resource } from '../../arm/service.ts'
+import { azureDocs, type Cloud, defineRules, providerIssue, type Resource, same } from '../../arm/door.ts'
 import { type Cidr, contains, formatAddress, type IpVersion, parseAddress, parseCidrs } from './cidr.ts'
 import { NETWORK } from './rules.ts'
 import { prefixesOf, rangesOf, type SubnetProperties } from './subnets.ts'
@@ -13,12 +9,12 @@ export const privateAddressRules = defineRules(NETWORK, '*', {
   'static-ip-missing': {
     summary: 'The allocation method is Static, and no address is given.',
     code: 'PrivateIPAddressMissing',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/15265'],
+    evidence: [providerIssue(15265)],
   },
   'static-ip-reserved': {
     summary: 'A static address is one of the five that Azure reserves in each subnet.',
     code: 'PrivateIPAddressInReservedRange',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/4225'],
+    evidence: [providerIssue(4225)],
     wayOut: 'Avoid the first four addresses of the subnet, and its last.',
   },
   'static-ip-outside-subnet': {

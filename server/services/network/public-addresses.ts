@@ -1,8 +1,5 @@
 // Public addresses come from the ranges set aside for benchmarks and documentation, which route nowhere.
-import type { Cloud } from '../../arm/cloud.ts'
-import { emulatorFailure } from '../../arm/errors.ts'
-import { same } from '../../arm/ids.ts'
-import type { Resource } from '../../arm/service.ts'
+import { type Cloud, emulatorFailure, type Resource, same } from '../../arm/door.ts'
 import { digest } from '../../common/digest.ts'
 import { ADDRESS_BITS, blockOf, type Cidr, formatAddress, type IpVersion, parseCidr, sizeOf } from './cidr.ts'
 

@@ -1,9 +1,6 @@
 // Network reads each reference as one of a fixed type, before it looks for the target.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import { parseId, same, topLevelOf } from '../../arm/ids.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import type { Service, Write } from '../../arm/service.ts'
+import { type Cloud, defineRules, parseId, type Service, same, topLevelOf, type Write } from '../../arm/door.ts'
 import { isObject, type Json, textAt } from '../../common/json.ts'
 import { remembered } from '../../common/remembered.ts'
 import { lazyData } from '../../package-files.ts'

@@ -1,9 +1,13 @@
 // How Network refuses, and the rules that all of its types share.
-import type { Conventions } from '../../arm/conventions.ts'
-import { idOf } from '../../arm/ids.ts'
-import type { Reference } from '../../arm/references.ts'
-import { azureDocs } from '../../arm/rules/evidence.ts'
-import { defineRules, type RuleConventions } from '../../arm/rules/rule.ts'
+import {
+  azureDocs,
+  type Conventions,
+  defineRules,
+  idOf,
+  providerIssue,
+  type Reference,
+  type RuleConventions,
+} from '../../arm/door.ts'
 
 /** For the rules of the main Network service. A row's types leave out the namespace. */
 export const NETWORK: RuleConventions = { typePrefix: 'Microsoft.Network/', code: 'BadRequest' }
@@ -13,7 +17,7 @@ export const networkRules = defineRules(NETWORK, '*', {
     summary: 'A resource refers to one that does not exist.',
     code: 'InvalidResourceReference',
     basis: 'recorded',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/6340'],
+    evidence: [providerIssue(6340)],
   },
   'network-invalid-name': {
     summary: 'A name is too long, or holds a character that Network does not allow.',
@@ -23,7 +27,7 @@ export const networkRules = defineRules(NETWORK, '*', {
   'network-reference-across-regions': {
     summary: 'A resource refers to one in another region.',
     code: 'InvalidResourceReference',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/6340'],
+    evidence: [providerIssue(6340)],
     wayOut: 'Give both resources the same location.',
   },
   'network-immutable-field': {

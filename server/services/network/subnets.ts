@@ -1,8 +1,5 @@
 // What other families ask of a subnet.
-import type { Cloud } from '../../arm/cloud.ts'
-import { same } from '../../arm/ids.ts'
-import type { Reference } from '../../arm/references.ts'
-import type { Resource } from '../../arm/service.ts'
+import { type Cloud, type Reference, type Resource, same } from '../../arm/door.ts'
 import { type Cidr, parseCidrs } from './cidr.ts'
 import type { Link } from './links.ts'
 import { canHold } from './rules.ts'

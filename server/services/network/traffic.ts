@@ -1,8 +1,6 @@
 // Whether a network security group lets traffic through.
 import ipaddr from 'ipaddr.js'
-import type { Cloud } from '../../arm/cloud.ts'
-import { same } from '../../arm/ids.ts'
-import type { Resource } from '../../arm/service.ts'
+import { type Cloud, type Resource, same } from '../../arm/door.ts'
 import { lazyData } from '../../package-files.ts'
 import { contains, formatAddress, parseAddressOrCidr } from './cidr.ts'
 import type { Link } from './links.ts'

@@ -1,5 +1,5 @@
 // Tests on the values that a request gives.
-import { same } from '../../arm/ids.ts'
+import { same } from '../../arm/door.ts'
 
 export function isOneOf(value: string | undefined, choices: readonly string[]): boolean {
   return choices.some((choice) => same(choice, value))

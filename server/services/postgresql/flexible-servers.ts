@@ -1,4 +1,4 @@
-import { defineType, type Service, type Write } from '../../arm/service.ts'
+import { defineType, type Service, type Write } from '../../arm/door.ts'
 
 export const postgresql: Service = {
   types: [

@@ -1,4 +1,4 @@
-import type { Service } from '../../arm/service.ts'
+import type { Service } from '../../arm/door.ts'
 import { messagingTypes } from '../shared/messaging.ts'
 
 export const relay: Service = {

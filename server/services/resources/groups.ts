@@ -1,12 +1,14 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { requireResource } from '../../arm/existence.ts'
-import { idOf, RESOURCE_GROUP } from '../../arm/ids.ts'
-import { listAnswer } from '../../arm/lists.ts'
-import type { ResourceRecord } from '../../arm/records.ts'
-import { findRegion, regions } from '../../arm/regions.ts'
-import type { ArmRequest } from '../../arm/request.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import { defineType, type Resource, type RouteCall, type Service, type Write } from '../../arm/service.ts'
+import type { ArmRequest, Cloud, Resource, ResourceRecord, RouteCall, Service, Write } from '../../arm/door.ts'
+import {
+  defineRules,
+  defineType,
+  findRegion,
+  idOf,
+  listAnswer,
+  RESOURCE_GROUP,
+  regions,
+  requireResource,
+} from '../../arm/door.ts'
 import type { Answer } from '../../common/http.ts'
 
 const FORBIDDEN_IN_NAME = /[^\p{L}\p{Nd}_().-]/gu

@@ -1,4 +1,4 @@
-import type { Service } from '../../arm/service.ts'
+import type { Service } from '../../arm/door.ts'
 import { groups } from './groups.ts'
 import { preflight } from './preflight.ts'
 import { providers } from './providers.ts'

@@ -1,8 +1,5 @@
-import { DEFAULT_SUBSCRIPTION_ID, tenantOf } from '../../arm/caller.ts'
-import { idOf, RESOURCE_GROUP, same } from '../../arm/ids.ts'
-import { type Region, regions } from '../../arm/regions.ts'
-import type { ArmRequest } from '../../arm/request.ts'
-import type { RouteCall, Service } from '../../arm/service.ts'
+import type { ArmRequest, Region, RouteCall, Service } from '../../arm/door.ts'
+import { DEFAULT_SUBSCRIPTION_ID, idOf, RESOURCE_GROUP, regions, same, tenantOf } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { subscriptionTags } from './tags.ts'
 

@@ -1,5 +1,4 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import type { Write } from '../../arm/service.ts'
+import type { Cloud, Write } from '../../arm/door.ts'
 
 /** A random key in base64, as Azure's services hand them out. */
 export function newAccessKey(cloud: Cloud, bytes: 32 | 64): string {

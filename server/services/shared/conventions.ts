@@ -1,4 +1,4 @@
-import type { Service } from '../../arm/service.ts'
+import type { Service } from '../../arm/door.ts'
 
 /** These answer every write when it is done, and keep no `provisioningState`. */
 const IMMEDIATE = { polling: { create: 'none', update: 'none', patch: 'none' }, hasProvisioningState: false } as const

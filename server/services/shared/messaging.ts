@@ -1,6 +1,5 @@
 // What Relay, Event Hubs and Service Bus share: their namespaces' host names and their kind of key.
-import { topLevelOf } from '../../arm/ids.ts'
-import { type Call, defineType, type RegisteredBehaviour, type Write } from '../../arm/service.ts'
+import { type Call, defineType, type RegisteredBehaviour, topLevelOf, type Write } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { type KeyPair, keepKeyPair } from './access-keys.ts'
 

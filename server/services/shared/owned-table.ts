@@ -1,4 +1,4 @@
-import type { Cloud } from '../../arm/cloud.ts'
+import type { Cloud } from '../../arm/door.ts'
 
 /** Named items that belong to a resource without being resources, such as blobs. Indexed by owner. */
 export class OwnedTable<Value> {

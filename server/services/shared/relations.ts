@@ -1,7 +1,4 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import type { Reference } from '../../arm/references.ts'
-import type { Rule } from '../../arm/rules/rule.ts'
-import type { Removal } from '../../arm/service.ts'
+import type { Cloud, Reference, Removal, Resource, Rule } from '../../arm/door.ts'
 
 /** How Azure writes a reference. */
 export interface SubResource {
@@ -28,4 +25,13 @@ export function refuseWhileReferenced(
       .map(({ source }) => source.id),
   )
   if (users.size > 0) cloud.refuse(rule, message([...users]))
+}
+
+/** For `present`: lists in each of these fields the resources of its type that refer to this one. */
+export function listsReferrers(types: Record<string, string>): (view: Resource<object>, cloud: Cloud) => void {
+  return ({ id, properties }, cloud): void => {
+    for (const [field, type] of Object.entries(types)) {
+      Object.assign(properties, { [field]: backReferences(cloud, id, type) })
+    }
+  }
 }

@@ -1,7 +1,5 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { idOf, parsePath, type ResourceId } from '../../arm/ids.ts'
-import type { ArmRequest } from '../../arm/request.ts'
-import type { Resource, RouteCall, Service } from '../../arm/service.ts'
+import type { ArmRequest, Cloud, Resource, ResourceId, RouteCall, Service } from '../../arm/door.ts'
+import { idOf, parsePath } from '../../arm/door.ts'
 import type { Answer } from '../../common/http.ts'
 
 /** The subscription that a path begins with, or the empty path of the tenant. */

@@ -1,5 +1,4 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { same } from '../../arm/ids.ts'
+import { type Cloud, same } from '../../arm/door.ts'
 
 export interface NetworkAcls {
   virtualNetworkRules?: { id?: string; ignoreMissingVnetServiceEndpoint?: boolean; action?: string; state?: string }[]

@@ -1,5 +1,4 @@
-import { claimOf } from '../../arm/caller.ts'
-import type { Write } from '../../arm/service.ts'
+import { claimOf, type Write } from '../../arm/door.ts'
 import { valueAt } from '../../common/json.ts'
 
 /** For `shape`: who created and last changed a resource, and when. */

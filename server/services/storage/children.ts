@@ -1,17 +1,15 @@
 // An account's services and what they hold. Resource Manager and the data plane show the same containers and shares.
 
-import { ArmError } from '../../arm/errors.ts'
-import { type ResourceId, topLevelOf } from '../../arm/ids.ts'
-import { providerDocs, providerFile } from '../../arm/rules/evidence.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
+import type { RegisteredBehaviour, Removal, ResourceId, Service, Write } from '../../arm/door.ts'
 import {
+  ArmError,
+  defineRules,
   defineType,
   extendType,
-  type RegisteredBehaviour,
-  type Removal,
-  type Service,
-  type Write,
-} from '../../arm/service.ts'
+  providerDocs,
+  providerFile,
+  topLevelOf,
+} from '../../arm/door.ts'
 import { cloneJson, fillDefaults, isObject, type JsonObject, valueAt } from '../../common/json.ts'
 import { ACCOUNT } from './accounts.ts'
 import { storedFiles } from './files.ts'

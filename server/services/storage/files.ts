@@ -1,7 +1,6 @@
 // Blobs in containers, and files and directories in shares.
 import { createHash } from 'node:crypto'
-import { ArmError } from '../../arm/errors.ts'
-import type { Resource } from '../../arm/service.ts'
+import { ArmError, type Resource } from '../../arm/door.ts'
 import { type Answer, answer, ok } from '../../common/http.ts'
 import { OwnedTable } from '../shared/owned-table.ts'
 import { element, type Metadata, metadataHeaders, metadataOf, type StorageCall, xmlAnswer } from './wire.ts'

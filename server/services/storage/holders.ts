@@ -1,8 +1,5 @@
 // Containers, shares, queues and tables, as their own protocols show them.
-import { ArmError } from '../../arm/errors.ts'
-import { requireResource } from '../../arm/existence.ts'
-import { idOf } from '../../arm/ids.ts'
-import type { Resource } from '../../arm/service.ts'
+import { ArmError, idOf, type Resource, requireResource } from '../../arm/door.ts'
 import { type Answer, answer, headerText, ok } from '../../common/http.ts'
 import type { JsonObject } from '../../common/json.ts'
 import { listBlobs } from './files.ts'

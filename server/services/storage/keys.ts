@@ -1,6 +1,4 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { ArmError } from '../../arm/errors.ts'
-import { type Call, extendType, type Service, type Write } from '../../arm/service.ts'
+import { ArmError, type Call, type Cloud, extendType, type Service, type Write } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import type { JsonObject } from '../../common/json.ts'
 import { newAccessKey } from '../shared/access-keys.ts'

@@ -1,10 +1,7 @@
 // What the blob, file, queue and table protocols share.
 
 import { parseXml, XmlElement } from '@rgrove/parse-xml'
-import type { Cloud } from '../../arm/cloud.ts'
-import { ArmError } from '../../arm/errors.ts'
-import type { ArmRequest } from '../../arm/request.ts'
-import type { Resource } from '../../arm/service.ts'
+import { ArmError, type ArmRequest, type Cloud, type Resource } from '../../arm/door.ts'
 import { type Answer, headerText, ok } from '../../common/http.ts'
 import { escapeXml } from '../../common/xml.ts'
 

@@ -1,9 +1,5 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import type { ArmError } from '../../arm/errors.ts'
-import { idOf, lastSegment, type ResourceId } from '../../arm/ids.ts'
-import type { Reference } from '../../arm/references.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import type { Service } from '../../arm/service.ts'
+import type { ArmError, Cloud, Reference, ResourceId, Service } from '../../arm/door.ts'
+import { defineRules, idOf, lastSegment } from '../../arm/door.ts'
 import { CANNOT_FIND, cannotFind, INVALID_VALUE, WEB_RULES, webEnvelope, webError } from './errors.ts'
 
 export const PLAN = 'Microsoft.Web/serverfarms'

@@ -1,8 +1,7 @@
 // The addresses of an App Service Environment, in each of the places that show them.
 
-import type { Cloud } from '../../arm/cloud.ts'
-import { parseId, same } from '../../arm/ids.ts'
-import { type Call, defineType, extendType, type Resource, type Service, type Write } from '../../arm/service.ts'
+import type { Call, Cloud, Resource, Service, Write } from '../../arm/door.ts'
+import { defineType, extendType, parseId, same } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { isObject } from '../../common/json.ts'
 import { freeAddresses } from '../network/private-addresses.ts'

@@ -1,6 +1,5 @@
-import { ArmError, type ErrorExtras } from '../../arm/errors.ts'
-import type { FormedError, Parameters, Refusal, RuleConventions } from '../../arm/rules/rule.ts'
-import { fillTemplate } from '../../arm/rules/rules.ts'
+import type { ErrorExtras, FormedError, Parameters, Refusal, RuleConventions } from '../../arm/door.ts'
+import { ArmError, fillTemplate } from '../../arm/door.ts'
 
 /** Microsoft.Web words each error as a numbered template with parameters, and sends all three. */
 export interface Wording {

@@ -1,4 +1,4 @@
-import type { Service } from '../../arm/service.ts'
+import type { Service } from '../../arm/door.ts'
 import { backups } from './apps/backups.ts'
 import { planScaling } from './apps/checks.ts'
 import { configSections } from './apps/config-sections.ts'

@@ -1,6 +1,5 @@
-import { displayRegion, regions } from '../../arm/regions.ts'
-import { type AvailabilityAnswers, WorldwideNames } from '../../arm/rules/worldwide-names.ts'
-import type { RouteCall, Service } from '../../arm/service.ts'
+import type { AvailabilityAnswers, RouteCall, Service } from '../../arm/door.ts'
+import { displayRegion, regions, WorldwideNames } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { fieldOf } from '../../common/json.ts'
 import { isHostLabel } from './apps/rules.ts'

@@ -1,7 +1,5 @@
 // These tokens belong to the user who signs in, and so to no subscription.
-import type { Cloud } from '../../arm/cloud.ts'
-import { same } from '../../arm/ids.ts'
-import type { RouteCall, Service } from '../../arm/service.ts'
+import { type Cloud, type RouteCall, type Service, same } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { fieldOf, isObject, type JsonObject } from '../../common/json.ts'
 import { cannotFind, invalidValue } from './errors.ts'

@@ -1,7 +1,4 @@
-import type { Cloud } from '../../arm/cloud.ts'
-import { providerIssue } from '../../arm/rules/evidence.ts'
-import { defineRules } from '../../arm/rules/rule.ts'
-import type { Resource, Service } from '../../arm/service.ts'
+import { type Cloud, defineRules, providerIssue, type Resource, type Service } from '../../arm/door.ts'
 import { isDelegatedTo, networkIdOf, type SubnetProperties } from '../network/subnets.ts'
 import { ENVIRONMENT, SITE, SLOT } from './conventions.ts'
 import { INVALID_BECAUSE, WEB_RULES } from './errors.ts'

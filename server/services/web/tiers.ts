@@ -1,6 +1,4 @@
-import { same } from '../../arm/ids.ts'
-import { Tiers } from '../../arm/rules/tiers.ts'
-import type { Resource, Sku } from '../../arm/service.ts'
+import { type Resource, type Sku, same, Tiers } from '../../arm/door.ts'
 
 /** A pricing tier of plans, with what it allows. */
 interface Tier {

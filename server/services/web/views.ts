@@ -1,9 +1,5 @@
 // Shapes and made-up values that all of Web's answers share.
-import type { Cloud } from '../../arm/cloud.ts'
-import { conform } from '../../arm/conform.ts'
-import { idOf, topLevelOf } from '../../arm/ids.ts'
-import { displayRegion } from '../../arm/regions.ts'
-import type { Call, Resource } from '../../arm/service.ts'
+import { type Call, type Cloud, conform, displayRegion, idOf, type Resource, topLevelOf } from '../../arm/door.ts'
 import { isObject, type JsonObject } from '../../common/json.ts'
 
 /** Web answers with a region's display name, and gives children their parent's. */

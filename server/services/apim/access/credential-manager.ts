@@ -1,10 +1,7 @@
 // Authorization providers, their connections and access policies. Another back end serves them, with habits of its own.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { ArmError } from '../../../arm/errors.ts'
-import { idOf, lastSegment, type ResourceId } from '../../../arm/ids.ts'
-import { displayRegion } from '../../../arm/regions.ts'
-import type { RegisteredBehaviour, Resource, Service, Write } from '../../../arm/service.ts'
+import type { Cloud, RegisteredBehaviour, Resource, ResourceId, Service, Write } from '../../../arm/door.ts'
+import { ArmError, displayRegion, idOf, lastSegment } from '../../../arm/door.ts'
 import { isObject, type JsonObject, valueAt } from '../../../common/json.ts'
 import { defineEntity } from '../entity.ts'
 import { serviceIdOf } from '../scope.ts'

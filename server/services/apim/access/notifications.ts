@@ -1,9 +1,6 @@
 // Notifications with their recipients, and email templates. No mail is sent.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { notFound } from '../../../arm/existence.ts'
-import { same } from '../../../arm/ids.ts'
-import type { Call, Resource, Service, Write } from '../../../arm/service.ts'
+import { type Call, type Cloud, notFound, type Resource, type Service, same, type Write } from '../../../arm/door.ts'
 import { type Answer, answer } from '../../../common/http.ts'
 import { defineEntity } from '../entity.ts'
 import { isRequested, serviceIdOf } from '../scope.ts'

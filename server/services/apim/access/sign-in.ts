@@ -1,5 +1,5 @@
 // How developers and the developer portal sign in.
-import { extendType, type Service, type Write } from '../../../arm/service.ts'
+import { extendType, type Service, type Write } from '../../../arm/door.ts'
 import { defineEntity } from '../entity.ts'
 import { SERVICE } from '../scope.ts'
 

@@ -1,7 +1,5 @@
 // The keys of a service's own management API and Git repository.
-import { requireResource } from '../../../arm/existence.ts'
-import { idOf } from '../../../arm/ids.ts'
-import type { Call, Handler, Service, Write } from '../../../arm/service.ts'
+import { type Call, type Handler, idOf, requireResource, type Service, type Write } from '../../../arm/door.ts'
 import { type Answer, answer, ok } from '../../../common/http.ts'
 import { cloneJson, type JsonObject } from '../../../common/json.ts'
 import { newAccessKey } from '../../shared/access-keys.ts'

@@ -1,8 +1,7 @@
 // Users and groups.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Call, Removal, Resource, Service, Write } from '../../../arm/service.ts'
+import type { Call, Cloud, Removal, Resource, Service, Write } from '../../../arm/door.ts'
+import { defineRules } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { valueAt } from '../../../common/json.ts'

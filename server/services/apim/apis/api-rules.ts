@@ -1,7 +1,4 @@
-import { same } from '../../../arm/ids.ts'
-import type { Constraint } from '../../../arm/rules/constraint.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource, Write } from '../../../arm/service.ts'
+import { type Constraint, defineRules, type Resource, same, type Write } from '../../../arm/door.ts'
 import { valueAt } from '../../../common/json.ts'
 import { displayNameKey, entityRules, rivals } from '../entity.ts'
 import { entityId, serviceIdOf } from '../scope.ts'

@@ -1,5 +1,5 @@
 // Schemas, resolvers and issues.
-import type { Resource, Service, Write } from '../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../arm/door.ts'
 import { planNewerBackgroundWrite } from '../conventions.ts'
 import { defineEntity } from '../entity.ts'
 import { generatedName, parentOf } from '../scope.ts'

@@ -1,7 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { providerIssue } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource, Service, Write } from '../../../arm/service.ts'
+import { type Cloud, defineRules, providerIssue, type Resource, type Service, type Write } from '../../../arm/door.ts'
 import { defineEntity } from '../entity.ts'
 import { removeLinks } from '../links.ts'
 import { andInWorkspaces, isRequested, parentOf } from '../scope.ts'

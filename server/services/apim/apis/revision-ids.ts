@@ -1,6 +1,5 @@
 // The current revision of an API is stored as `apis/x`, and every other as `apis/x;rev=N`.
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
+import { type Cloud, same } from '../../../arm/door.ts'
 
 const API_WITH_REVISION =
   /^(.*\/Microsoft\.ApiManagement\/service\/[^/]+(?:\/workspaces\/[^/]+)?)(\/(?:products|gateways)\/[^/]+)?(\/apis\/[^/;]+)(?:;rev=([^/;]+))+(\/.*)?$/i

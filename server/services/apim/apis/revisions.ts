@@ -1,11 +1,8 @@
 // Revisions of an API, and the releases that make one current.
 
 import isEqual from 'fast-deep-equal'
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
-import { providerIssue } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Call, Removal, Resource, Service, Write } from '../../../arm/service.ts'
+import type { Call, Cloud, Removal, Resource, Service, Write } from '../../../arm/door.ts'
+import { defineRules, providerIssue, same } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import { defineEntity } from '../entity.ts'
 import { listOf } from '../listing.ts'

@@ -1,5 +1,4 @@
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Removal, Service } from '../../../arm/service.ts'
+import { defineRules, type Removal, type Service } from '../../../arm/door.ts'
 import { backReferences } from '../../shared/relations.ts'
 import { defineEntity } from '../entity.ts'
 import { relativeId } from '../scope.ts'

@@ -1,6 +1,5 @@
 // The text that a request brings, in its body or behind a link.
-import type { Cloud } from '../../../arm/cloud.ts'
-import type { ArmRequest } from '../../../arm/request.ts'
+import type { ArmRequest, Cloud } from '../../../arm/door.ts'
 import { fieldOf, isObject, type JsonObject } from '../../../common/json.ts'
 
 export interface SentContent {

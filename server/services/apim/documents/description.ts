@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import type { Resource } from '../../../arm/service.ts'
+import type { Cloud, Resource } from '../../../arm/door.ts'
 import type { JsonObject } from '../../../common/json.ts'
 import type { Api } from '../apis/api.ts'
 import { type Operation, type Parameter, templateParameters } from '../apis/operations.ts'

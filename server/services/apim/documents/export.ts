@@ -1,8 +1,6 @@
 // `GET apis/x?export=true&format=...`. The link that it gives is served here, and stays good for five minutes.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { ArmError } from '../../../arm/errors.ts'
-import type { Call, Resource, RouteCall, Service } from '../../../arm/service.ts'
+import { ArmError, type Call, type Cloud, type Resource, type RouteCall, type Service } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { Api } from '../apis/api.ts'

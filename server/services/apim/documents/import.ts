@@ -1,13 +1,7 @@
 // A PUT of an API that carries a document: the API takes its fields, operations and schema from it.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { notImplemented } from '../../../arm/errors.ts'
-import { requireAncestors } from '../../../arm/existence.ts'
-import { same } from '../../../arm/ids.ts'
-import type { ArmRequest } from '../../../arm/request.ts'
-import { providerFile } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Call } from '../../../arm/service.ts'
+import type { ArmRequest, Call, Cloud } from '../../../arm/door.ts'
+import { defineRules, notImplemented, providerFile, requireAncestors, same } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import { cloneJson, type JsonObject } from '../../../common/json.ts'
 import type { Api } from '../apis/api.ts'

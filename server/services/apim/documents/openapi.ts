@@ -1,5 +1,5 @@
 // OpenAPI 2 and 3, read as Azure's notes on import describe.
-import { lastSegment } from '../../../arm/ids.ts'
+import { lastSegment } from '../../../arm/door.ts'
 import { isObject, type Json, type JsonObject } from '../../../common/json.ts'
 import type { Message, Parameter, Representation } from '../apis/operations.ts'
 import { dereference, listIn, objectIn, textIn } from './data.ts'

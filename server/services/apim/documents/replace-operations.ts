@@ -1,4 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
+import type { Cloud } from '../../../arm/door.ts'
 import { type Operation, refuseDuplicateOperation, signatureOf } from '../apis/operations.ts'
 import { displayNameKey } from '../entity.ts'
 import { containerIdOf, generatedName } from '../scope.ts'

@@ -1,7 +1,6 @@
 // The entities that a policy names inside its XML, where Terraform sees no dependency.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
+import { type Cloud, defineRules } from '../../../arm/door.ts'
 import { type Operation, templateParameters } from '../apis/operations.ts'
 import { findNamedValue } from '../named-values.ts'
 import { containerIdOf } from '../scope.ts'

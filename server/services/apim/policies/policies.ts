@@ -1,9 +1,7 @@
 // Policies at every scope, and fragments. They are stored as well-formed XML, and answered in the format asked for.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { lastSegment, same } from '../../../arm/ids.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Call, RegisteredBehaviour, Removal, Resource, Service, Write } from '../../../arm/service.ts'
+import type { Call, Cloud, RegisteredBehaviour, Removal, Resource, Service, Write } from '../../../arm/door.ts'
+import { defineRules, lastSegment, same } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import type { Operation } from '../apis/operations.ts'
 import { planBackgroundWrite } from '../conventions.ts'

@@ -1,8 +1,6 @@
 // What Azure checks of a policy's elements when it is saved. Expressions are not compiled.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { providerIssue } from '../../../arm/rules/evidence.ts'
-import { defineRules, type Rule } from '../../../arm/rules/rule.ts'
+import { type Cloud, defineRules, providerIssue, type Rule } from '../../../arm/door.ts'
 import { lazyData } from '../../../package-files.ts'
 import { VALIDATION } from '../validation.ts'
 import type { Element } from '../xml.ts'

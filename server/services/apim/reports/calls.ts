@@ -1,5 +1,5 @@
 // The calls that each service's gateway has served. They last as long as the process, like its counters and caches.
-import type { Cloud } from '../../../arm/cloud.ts'
+import type { Cloud } from '../../../arm/door.ts'
 import { BoundedLog } from '../../../common/bounded-log.ts'
 
 /** Its IDs are whole ones, and its times are in milliseconds. */

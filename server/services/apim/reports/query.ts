@@ -1,7 +1,6 @@
 // What a request for a report asks for. Its `$filter` is about calls, and not about the rows of the answer.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { lastSegment, same } from '../../../arm/ids.ts'
+import { type Cloud, lastSegment, same } from '../../../arm/door.ts'
 import { valueAt } from '../../../common/json.ts'
 import { refuseInvalid } from '../validation.ts'
 

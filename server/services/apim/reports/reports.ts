@@ -1,8 +1,6 @@
 // `GET reports/byApi` and its kin, from the calls that the gateway has served.
-import type { Cloud } from '../../../arm/cloud.ts'
-import { pageAnswer } from '../../../arm/lists.ts'
-import { displayRegion } from '../../../arm/regions.ts'
-import { type Call, extendType, type Handler, type Resource, type Service } from '../../../arm/service.ts'
+import type { Call, Cloud, Handler, Resource, Service } from '../../../arm/door.ts'
+import { displayRegion, extendType, pageAnswer } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import { textAt } from '../../../common/json.ts'
 import { MultiMap } from '../../../common/multi-map.ts'

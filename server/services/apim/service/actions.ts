@@ -1,6 +1,5 @@
 // What a service answers beside its entities.
-import { displayRegion } from '../../../arm/regions.ts'
-import type { Call, Handler } from '../../../arm/service.ts'
+import { type Call, displayRegion, type Handler } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { listOf } from '../listing.ts'
 import type { ServiceProperties } from './model.ts'

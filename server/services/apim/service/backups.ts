@@ -1,9 +1,6 @@
 // Backups, and the branches of a service's Git repository. Each is a copy of the entities that only Fauxzure can read.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { lastSegment } from '../../../arm/ids.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { type Call, extendType, type Service } from '../../../arm/service.ts'
+import { type Call, type Cloud, defineRules, extendType, lastSegment, type Service } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { textAt, valueAt } from '../../../common/json.ts'

@@ -1,5 +1,5 @@
 // The entities that every service is born with, as far as its tier has them.
-import type { Write } from '../../../arm/service.ts'
+import type { Write } from '../../../arm/door.ts'
 import { lazyData } from '../../../package-files.ts'
 import { layOutPolicy } from '../policies/layout.ts'
 import type { ServiceProperties } from './model.ts'

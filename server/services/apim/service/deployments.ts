@@ -1,9 +1,6 @@
 // What a service has in each region: its addresses, and its place in a virtual network.
 
-import { same } from '../../../arm/ids.ts'
-import { compactRegion, regionOf } from '../../../arm/regions.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Write } from '../../../arm/service.ts'
+import { compactRegion, defineRules, regionOf, same, type Write } from '../../../arm/door.ts'
 import { allocatePrivateAddresses, privateAddressKeys } from '../../network/private-addresses.ts'
 import { allocatePublicAddress, publicAddressKey } from '../../network/public-addresses.ts'
 import { delegatedServices, isDelegatedTo, type SubnetProperties } from '../../network/subnets.ts'

@@ -1,9 +1,6 @@
 // A service's own and custom host names, and the certificates that are uploaded with it.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Write } from '../../../arm/service.ts'
+import { type Cloud, defineRules, same, type Write } from '../../../arm/door.ts'
 import { valueAt } from '../../../common/json.ts'
 import { hostKey } from '../../network/public-addresses.ts'
 import { type Certificate, readCertificate } from '../../shared/certificates/read.ts'

@@ -1,6 +1,4 @@
-import { providerFile } from '../../../arm/rules/evidence.ts'
-import type { RuleConventions } from '../../../arm/rules/rule.ts'
-import type { Resource, Sku } from '../../../arm/service.ts'
+import { providerFile, type Resource, type RuleConventions, type Sku } from '../../../arm/door.ts'
 
 export interface CertificateSummary {
   expiry?: string

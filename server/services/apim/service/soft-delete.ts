@@ -1,20 +1,7 @@
 // A deleted service is kept for 48 hours with all its entities, until it is restored or purged.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { ArmError } from '../../../arm/errors.ts'
-import { isWithin, type ResourceId, same } from '../../../arm/ids.ts'
-import { listAnswer } from '../../../arm/lists.ts'
-import { displayRegion } from '../../../arm/regions.ts'
-import type { ArmRequest } from '../../../arm/request.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import {
-  defineType,
-  type Removal,
-  type Resource,
-  type RouteCall,
-  type Service,
-  type Write,
-} from '../../../arm/service.ts'
+import type { ArmRequest, Cloud, Removal, Resource, ResourceId, RouteCall, Service, Write } from '../../../arm/door.ts'
+import { ArmError, defineRules, defineType, displayRegion, isWithin, listAnswer, same } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import { cloneJson, type JsonObject, valueAt } from '../../../common/json.ts'
 import { SERVICE } from '../scope.ts'

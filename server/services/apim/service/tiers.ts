@@ -1,10 +1,5 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same, topLevelOf } from '../../../arm/ids.ts'
-import type { ArmRequest } from '../../../arm/request.ts'
-import { providerIssue } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { Tiers } from '../../../arm/rules/tiers.ts'
-import type { Resource } from '../../../arm/service.ts'
+import type { ArmRequest, Cloud, Resource } from '../../../arm/door.ts'
+import { defineRules, providerIssue, same, Tiers, topLevelOf } from '../../../arm/door.ts'
 import { SERVICE } from '../scope.ts'
 
 interface Tier {

@@ -1,9 +1,7 @@
 // Reads of what a region offers and what a subscription or a network has used.
 
-import { isWithin, same } from '../../../arm/ids.ts'
-import { regions } from '../../../arm/regions.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { type Call, extendType, type Handler, type RouteCall, type Service } from '../../../arm/service.ts'
+import type { Call, Handler, RouteCall, Service } from '../../../arm/door.ts'
+import { defineRules, extendType, isWithin, regions, same } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { lazyData } from '../../../package-files.ts'
 import { contains, formatAddress, parseAddress, sizeOf } from '../cidr.ts'

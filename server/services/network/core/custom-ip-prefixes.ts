@@ -1,7 +1,6 @@
 // Ranges that a customer brings to Azure, from which public IP prefixes are cut.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import type { Resource, Service, Write } from '../../../arm/service.ts'
+import type { Cloud, Resource, Service, Write } from '../../../arm/door.ts'
 import { backReferences } from '../../shared/relations.ts'
 import { networkType } from '../network-type.ts'
 import { PUBLIC_IP_PREFIX } from '../public-addresses.ts'

@@ -1,9 +1,7 @@
 // Subnets that are delegated to one of Azure's services.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { isWithin, same } from '../../../arm/ids.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { type Call, extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Call, Cloud, Resource, Service, Write } from '../../../arm/door.ts'
+import { defineRules, extendType, isWithin, same } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { isObject, itemsAt, valueAt } from '../../../common/json.ts'
 import { lazyData } from '../../../package-files.ts'

@@ -1,8 +1,6 @@
 // What applies to the network interface of a virtual machine: its routes and its security rules.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
-import { type Call, extendType, type Service } from '../../../arm/service.ts'
+import { type Call, type Cloud, extendType, type Service, same } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import { networkIdOf, type Subnet, type SubnetProperties } from '../subnets.ts'
 import { defaultSecurityRules, type SecurityRule, type SecurityRuleProperties } from '../traffic.ts'

@@ -1,4 +1,4 @@
-import type { Service } from '../../../arm/service.ts'
+import type { Service } from '../../../arm/door.ts'
 import { availability } from './availability.ts'
 import { customIpPrefixes } from './custom-ip-prefixes.ts'
 import { ddosProtection } from './ddos.ts'

@@ -1,10 +1,7 @@
 // What Azure refuses of a network interface and its IP configurations.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
-import { providerDocs } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Removal, Resource, Write } from '../../../arm/service.ts'
+import type { Cloud, Removal, Resource, Write } from '../../../arm/door.ts'
+import { defineRules, providerDocs, providerIssue, same } from '../../../arm/door.ts'
 import type { SubResource } from '../../shared/relations.ts'
 import type { IpConfigurationProperties } from '../ip-configurations.ts'
 import type { Link } from '../links.ts'
@@ -41,7 +38,7 @@ export const interfaceRules = defineRules(NETWORK, 'networkInterfaces', {
     code: 'NicInUse',
     message:
       'Network Interface {id} is used by existing resource {user}. In order to delete the network interface, it must be dissociated from the resource. To learn more, see aka.ms/deletenic.',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/8105'],
+    evidence: [providerIssue(8105)],
   },
   'nic-of-private-endpoint-deleted': {
     summary: 'The network interface of a private endpoint or a private link service is deleted by itself.',

@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import type { Resource, Service, Write } from '../../../arm/service.ts'
+import type { Cloud, Resource, Service, Write } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { takesPrivateAddress } from '../ip-configurations.ts'
 import { networkType } from '../network-type.ts'

@@ -1,4 +1,4 @@
-import { defineType, type Service } from '../../../arm/service.ts'
+import { defineType, type Service } from '../../../arm/door.ts'
 import { networkType } from '../network-type.ts'
 
 const PROFILE = 'Microsoft.Network/networkProfiles'

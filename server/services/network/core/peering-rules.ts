@@ -1,9 +1,6 @@
 // What Azure refuses of a peering.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource, Write } from '../../../arm/service.ts'
+import { type Cloud, defineRules, providerIssue, type Resource, same, type Write } from '../../../arm/door.ts'
 import type { SubResource } from '../../shared/relations.ts'
 import { type Cidr, formatCidr, overlaps, parseCidrs } from '../cidr.ts'
 import { type Link, parentIdOf } from '../links.ts'
@@ -67,7 +64,7 @@ export const peeringRules = defineRules(NETWORK, 'virtualNetworks/virtualNetwork
   'peering-remote-disconnected': {
     summary: 'One side of a peering is made anew while the other side is Disconnected.',
     code: 'RemotePeeringIsDisconnected',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/14051'],
+    evidence: [providerIssue(14051)],
     wayOut: 'Replace both sides together, for example with replace_triggered_by.',
   },
 })

@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
+import { type Cloud, defineRules } from '../../../arm/door.ts'
 import { type Cidr, formatCidr, parseCidr, parseCidrs } from '../cidr.ts'
 import { NETWORK } from '../rules.ts'
 

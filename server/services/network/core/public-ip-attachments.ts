@@ -1,10 +1,7 @@
 // A public IP address is attached to one thing at a time, of whatever type.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, same, topLevelOf } from '../../../arm/ids.ts'
-import { type Reference, referencesOf } from '../../../arm/references.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource, Write } from '../../../arm/service.ts'
+import type { Cloud, Reference, Resource, Write } from '../../../arm/door.ts'
+import { defineRules, idOf, referencesOf, same, topLevelOf } from '../../../arm/door.ts'
 import { PUBLIC_IP } from '../public-addresses.ts'
 import { canHold, NETWORK } from '../rules.ts'
 

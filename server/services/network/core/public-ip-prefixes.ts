@@ -1,7 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { azureDocs } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource, Service, Write } from '../../../arm/service.ts'
+import { azureDocs, type Cloud, defineRules, type Resource, type Service, type Write } from '../../../arm/door.ts'
 import { backReferences } from '../../shared/relations.ts'
 import { ADDRESS_BITS, type Cidr, formatCidr, ipVersionOf, parseCidr } from '../cidr.ts'
 import type { Link } from '../links.ts'

@@ -1,8 +1,5 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, same } from '../../../arm/ids.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { WorldwideNames } from '../../../arm/rules/worldwide-names.ts'
-import type { Resource, RouteCall, Service, Write } from '../../../arm/service.ts'
+import type { Cloud, Resource, RouteCall, Service, Write } from '../../../arm/door.ts'
+import { defineRules, idOf, providerIssue, same, WorldwideNames } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { ipVersionOf } from '../cidr.ts'
 import { networkType } from '../network-type.ts'
@@ -29,7 +26,7 @@ const rules = defineRules(NETWORK, 'publicIPAddresses', {
     message:
       'Public IP address {id} can not be deleted since it is still allocated to resource {user}. In order to delete the public IP, disassociate/detach the Public IP address from the resource.  To learn how to do this, see aka.ms/deletepublicip.',
     basis: 'recorded',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/2566'],
+    evidence: [providerIssue(2566)],
     wayOut: 'Set create_before_destroy on the address, or detach it in an earlier apply.',
   },
   'public-ip-dns-label-invalid': {

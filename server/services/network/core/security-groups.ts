@@ -1,7 +1,12 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Call, Resource, Service } from '../../../arm/service.ts'
+import {
+  type Call,
+  type Cloud,
+  defineRules,
+  providerIssue,
+  type Resource,
+  type Service,
+  same,
+} from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { cloneJson } from '../../../common/json.ts'
 import { backReferences } from '../../shared/relations.ts'
@@ -22,17 +27,14 @@ const rules = defineRules(NETWORK, 'networkSecurityGroups', {
     code: 'InUseNetworkSecurityGroupCannotBeDeleted',
     message:
       'Network security group {id} cannot be deleted because it is in use by the following resources: {users}. In order to delete the Network security group, remove the association with the resource(s). To learn how to do this, see aka.ms/deletensg.',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/114'],
+    evidence: [providerIssue(114)],
     wayOut: 'Remove the association in an earlier apply.',
   },
   'asg-delete-in-use': {
     summary: 'An application security group is deleted while a rule or a network interface refers to it.',
     types: 'applicationSecurityGroups',
     inUse: true,
-    evidence: [
-      'https://github.com/Azure/azure-cli/issues/12591',
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/8989',
-    ],
+    evidence: ['https://github.com/Azure/azure-cli/issues/12591', providerIssue(8989)],
   },
 })
 

@@ -1,7 +1,12 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { providerDocs } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource, Service, Write } from '../../../arm/service.ts'
+import {
+  type Cloud,
+  defineRules,
+  providerDocs,
+  providerIssue,
+  type Resource,
+  type Service,
+  type Write,
+} from '../../../arm/door.ts'
 import { parseAddressOrCidr } from '../cidr.ts'
 import { parentIdOf } from '../links.ts'
 import { networkType } from '../network-type.ts'
@@ -28,13 +33,13 @@ const rules = defineRules(NETWORK, 'networkSecurityGroups/securityRules', {
     code: 'SecurityRuleConflict',
     message:
       'Security rule {rival.name} conflicts with rule {name}. Rules cannot have the same Priority and Direction. To learn more, see aka.ms/nsgrules.',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/11137'],
+    evidence: [providerIssue(11137)],
     wayOut: 'To swap two priorities, move one rule to a free priority in an earlier apply.',
   },
   'nsg-tag-in-prefix-list': {
     summary: 'A service tag or * is put in the plural list of address prefixes.',
     code: 'SecurityRuleParameterContainsUnsupportedValue',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/5617'],
+    evidence: [providerIssue(5617)],
     wayOut: 'Use the singular field, with one rule for each tag.',
   },
   'nsg-priority-out-of-range': {
@@ -54,10 +59,7 @@ const rules = defineRules(NETWORK, 'networkSecurityGroups/securityRules', {
   'nsg-invalid-address-prefix': {
     summary: 'An address prefix is no address, service tag or CIDR block, or has bits set beyond its length.',
     code: 'SecurityRuleInvalidAddressPrefix',
-    evidence: [
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/16761',
-      'https://github.com/Azure/azure-powershell/issues/4557',
-    ],
+    evidence: [providerIssue(16761), 'https://github.com/Azure/azure-powershell/issues/4557'],
   },
   'nsg-rule-incomplete': {
     summary: 'A rule lacks its addresses or its ports, for the source or the destination.',

@@ -1,9 +1,7 @@
 // A subnet's service endpoints, and the policies that narrow them.
 
-import { providerDocs } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { extendType, type Service, type Write } from '../../../arm/service.ts'
-import { listsReferrers } from '../links.ts'
+import { defineRules, extendType, providerDocs, type Service, type Write } from '../../../arm/door.ts'
+import { listsReferrers } from '../../shared/relations.ts'
 import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { SUBNET, type SubnetProperties } from '../subnets.ts'

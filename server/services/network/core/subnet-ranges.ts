@@ -1,10 +1,15 @@
 // Where a subnet may lie: inside its network, beside no other, and still around the addresses that it has given out.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { lastSegment, same } from '../../../arm/ids.ts'
-import { azureDocs } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource, Write } from '../../../arm/service.ts'
+import {
+  azureDocs,
+  type Cloud,
+  defineRules,
+  lastSegment,
+  providerIssue,
+  type Resource,
+  same,
+  type Write,
+} from '../../../arm/door.ts'
 import { type Cidr, contains, findOverlap, formatCidr, overlaps, parseAddress, parseCidrs, toHex } from '../cidr.ts'
 import { NETWORK } from '../rules.ts'
 import { networkIdOf, occupantsOf, prefixesOf, rangesOf, type Subnet, type SubnetProperties } from '../subnets.ts'
@@ -27,16 +32,13 @@ export const subnetRangeRules = defineRules(NETWORK, 'virtualNetworks/subnets', 
   'subnets-overlap': {
     summary: "A subnet's prefix overlaps another subnet of the same network.",
     code: 'NetcfgSubnetRangesOverlap',
-    evidence: [
-      'https://github.com/MicrosoftDocs/azure-docs/pull/123869',
-      'https://github.com/hashicorp/terraform-provider-azurerm/issues/11525',
-    ],
+    evidence: ['https://github.com/MicrosoftDocs/azure-docs/pull/123869', providerIssue(11525)],
     wayOut: 'To move several subnets, free each range in an earlier apply than the one that takes it.',
   },
   'subnet-prefix-in-use': {
     summary: "A subnet's prefix is changed while addresses in it are allocated.",
     code: 'InUsePrefixCannotBeDeleted',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/11211'],
+    evidence: [providerIssue(11211)],
     wayOut: 'Empty the subnet first, or add a second subnet.',
   },
   'subnet-without-prefix': {

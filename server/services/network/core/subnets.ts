@@ -1,6 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Service, Write } from '../../../arm/service.ts'
+import { type Cloud, defineRules, providerIssue, type Service, type Write } from '../../../arm/door.ts'
 import type { SubResource } from '../../shared/relations.ts'
 import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
@@ -15,7 +13,7 @@ const rules = defineRules(NETWORK, 'virtualNetworks/subnets', {
     message:
       'Subnet {name} is in use by {user} and cannot be deleted. In order to delete the subnet, delete all the resources within the subnet. See aka.ms/deletesubnet.',
     basis: 'recorded',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/688'],
+    evidence: [providerIssue(688)],
     wayOut: 'Delete or move what is in the subnet first. Do not mix inline subnets with azurerm_subnet.',
   },
   'nsg-on-gateway-subnet': {

@@ -1,6 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource, Service, Write } from '../../../arm/service.ts'
+import { type Cloud, defineRules, type Resource, type Service, type Write } from '../../../arm/door.ts'
 import { backReferences } from '../../shared/relations.ts'
 import { findOverlap, formatCidr, parseAddress } from '../cidr.ts'
 import { networkType } from '../network-type.ts'

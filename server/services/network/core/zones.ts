@@ -1,6 +1,5 @@
-import { findRegion } from '../../../arm/regions.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { extendType, type RegisteredBehaviour, type Service, type Write } from '../../../arm/service.ts'
+import type { RegisteredBehaviour, Service, Write } from '../../../arm/door.ts'
+import { defineRules, extendType, findRegion } from '../../../arm/door.ts'
 import { NETWORK } from '../rules.ts'
 
 const TYPES = ['publicIPAddresses', 'publicIPPrefixes', 'natGateways', 'azureFirewalls', 'bastionHosts']

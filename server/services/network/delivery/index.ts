@@ -1,4 +1,4 @@
-import type { Service } from '../../../arm/service.ts'
+import type { Service } from '../../../arm/door.ts'
 import { applicationGateways } from './application-gateway/gateways.ts'
 import { networkExperiments } from './front-door/experiments.ts'
 import { frontDoorFirewallPolicies } from './front-door/firewall-policies.ts'

@@ -1,10 +1,7 @@
 // Firewall policies for Application Gateway. Front Door has a type of its own.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { isWithin } from '../../../arm/ids.ts'
-import { azureDocs } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource, Service, Write } from '../../../arm/service.ts'
+import type { Cloud, Resource, Service, Write } from '../../../arm/door.ts'
+import { azureDocs, defineRules, isWithin } from '../../../arm/door.ts'
 import { fillEachItem } from '../../../common/json.ts'
 import { findRepeat } from '../../../common/repeats.ts'
 import { backReferences } from '../../shared/relations.ts'

@@ -1,8 +1,5 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import type { Conventions } from '../../../arm/conventions.ts'
-import { ArmError, type ErrorExtras, errorBody } from '../../../arm/errors.ts'
-import type { ResourceId } from '../../../arm/ids.ts'
-import type { Reference } from '../../../arm/references.ts'
+import type { Cloud, Conventions, ErrorExtras, Reference, ResourceId } from '../../../arm/door.ts'
+import { ArmError, errorBody } from '../../../arm/door.ts'
 import { BARE_ETAG, missingParent, plainConventions } from '../plain-conventions.ts'
 import { dnsRules } from './rules.ts'
 

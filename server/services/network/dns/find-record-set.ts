@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import type { Resource } from '../../../arm/service.ts'
+import type { Cloud, Resource } from '../../../arm/door.ts'
 import { type JsonObject, valueAt } from '../../../common/json.ts'
 import { recordSetKey, zoneKey } from './public-zones.ts'
 import { recordsOf } from './record-sets.ts'

@@ -1,4 +1,4 @@
-import type { Service } from '../../../arm/service.ts'
+import type { Service } from '../../../arm/door.ts'
 import { forwardingRulesets } from './forwarding-rulesets.ts'
 import { privateZones } from './private-zones.ts'
 import { publicZones } from './public-zones.ts'

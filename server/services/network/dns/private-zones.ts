@@ -1,5 +1,5 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { type Call, defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Call, Cloud, Removal, Resource, Service, Write } from '../../../arm/door.ts'
+import { defineType } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import { nestedResourceRules, refuseWhileNested } from '../nested-resources.ts'
 import { DNS_CONVENTIONS, preconditionFailed } from './conventions.ts'

@@ -1,15 +1,5 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
-import {
-  type Call,
-  defineType,
-  extendType,
-  type RegisteredBehaviour,
-  type Resource,
-  type RouteCall,
-  type Service,
-  type Write,
-} from '../../../arm/service.ts'
+import type { Call, Cloud, RegisteredBehaviour, Resource, RouteCall, Service, Write } from '../../../arm/door.ts'
+import { defineType, extendType, same } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { itemsAt, type JsonObject, textAt, valueAt } from '../../../common/json.ts'

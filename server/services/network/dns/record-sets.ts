@@ -1,9 +1,7 @@
 // What public and private zones share: record sets, which differ only in the spelling of their fields.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, lastSegment } from '../../../arm/ids.ts'
-import { listAnswer } from '../../../arm/lists.ts'
-import type { Call, Removal, Resource, TypeBehaviour, Write } from '../../../arm/service.ts'
+import type { Call, Cloud, Removal, Resource, TypeBehaviour, Write } from '../../../arm/door.ts'
+import { idOf, lastSegment, listAnswer } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import { isObject, type JsonObject, valueAt } from '../../../common/json.ts'
 import { preconditionFailed } from './conventions.ts'

@@ -1,19 +1,25 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import type { Conventions } from '../../../arm/conventions.ts'
-import { ArmError, resourceNotFound } from '../../../arm/errors.ts'
-import { isWithin, type ResourceId, same } from '../../../arm/ids.ts'
-import { type Reference, referencesOf } from '../../../arm/references.ts'
-import { isElsewhere } from '../../../arm/regions.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
+import type {
+  Call,
+  Cloud,
+  Conventions,
+  Reference,
+  RegisteredBehaviour,
+  Removal,
+  Resource,
+  ResourceId,
+  Service,
+  Write,
+} from '../../../arm/door.ts'
 import {
-  type Call,
+  ArmError,
+  defineRules,
   extendType,
-  type RegisteredBehaviour,
-  type Removal,
-  type Resource,
-  type Service,
-  type Write,
-} from '../../../arm/service.ts'
+  isElsewhere,
+  isWithin,
+  referencesOf,
+  resourceNotFound,
+  same,
+} from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { textAt } from '../../../common/json.ts'
 import { backReferences } from '../../shared/relations.ts'

@@ -1,10 +1,6 @@
 // What public and private zones refuse alike.
 import { isIPv4, isIPv6 } from 'node:net'
-import type { Cloud } from '../../../arm/cloud.ts'
-import { isWithin, lastSegment, same } from '../../../arm/ids.ts'
-import { azureDocs } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Write } from '../../../arm/service.ts'
+import { azureDocs, type Cloud, defineRules, isWithin, lastSegment, same, type Write } from '../../../arm/door.ts'
 import { type JsonObject, textAt } from '../../../common/json.ts'
 import { NETWORK } from '../rules.ts'
 import { PRIVATE_ZONE, PUBLIC_ZONE, type ZoneKind } from './zone-kinds.ts'

@@ -1,9 +1,6 @@
 // AzureBastionSubnet takes only a security group whose own rules let Bastion work, whether or not a host is in it.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { extendType, type Removal, type Service, type Write } from '../../../arm/service.ts'
+import { type Cloud, defineRules, extendType, type Removal, type Service, same, type Write } from '../../../arm/door.ts'
 import { parentIdOf } from '../links.ts'
 import { NETWORK } from '../rules.ts'
 import { SUBNET, type Subnet, type SubnetProperties } from '../subnets.ts'

@@ -1,4 +1,4 @@
-import type { Service } from '../../../arm/service.ts'
+import type { Service } from '../../../arm/door.ts'
 import { bastion } from './bastion.ts'
 import { bastionSubnet } from './bastion-subnet.ts'
 import { circuits } from './express-route/circuits.ts'

@@ -1,10 +1,7 @@
 // Where firewalls, Bastion hosts, gateways and route servers get their addresses.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { lastSegment, same } from '../../../arm/ids.ts'
-import { providerDocs, providerFile } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource, TypeBehaviour, Write } from '../../../arm/service.ts'
+import type { Cloud, Resource, TypeBehaviour, Write } from '../../../arm/door.ts'
+import { defineRules, lastSegment, providerDocs, providerFile, same } from '../../../arm/door.ts'
 import { type Cidr, formatAddress } from '../cidr.ts'
 import type { IpConfigurationProperties } from '../ip-configurations.ts'
 import { allocatePublicAddress, type PublicIpProperties } from '../public-addresses.ts'

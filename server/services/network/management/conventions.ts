@@ -1,5 +1,4 @@
-import type { Conventions } from '../../../arm/conventions.ts'
-import { extendType, type RegisteredBehaviour } from '../../../arm/service.ts'
+import { type Conventions, extendType, type RegisteredBehaviour } from '../../../arm/door.ts'
 import { stampSystemData } from '../../shared/system-data.ts'
 import { QUOTED_ETAG } from '../plain-conventions.ts'
 

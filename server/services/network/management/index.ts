@@ -1,4 +1,4 @@
-import type { Service } from '../../../arm/service.ts'
+import type { Service } from '../../../arm/door.ts'
 import { addressPools } from './managers/address-pools.ts'
 import { configurations } from './managers/configurations.ts'
 import { deployments } from './managers/deployments.ts'

@@ -1,7 +1,6 @@
 // A link between two perimeters shows in the far one as a link reference, which outlives it.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import { type Cloud, defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/door.ts'
 import { parentIdOf } from '../links.ts'
 import { networkType } from '../network-type.ts'
 import { PERIMETER, type PerimeterProperties } from './perimeters.ts'

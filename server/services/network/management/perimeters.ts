@@ -1,9 +1,7 @@
 // Network security perimeters, with their profiles, access rules and associations.
 
-import { providerDocs } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import type { Resource } from '../../../arm/service.ts'
-import { defineType, type Removal, type Service, type Write } from '../../../arm/service.ts'
+import type { Removal, Resource, Service, Write } from '../../../arm/door.ts'
+import { defineRules, defineType, providerDocs } from '../../../arm/door.ts'
 import { checkPrefixes } from '../core/prefixes.ts'
 import { type Link, parentIdOf } from '../links.ts'
 import { networkType } from '../network-type.ts'

@@ -1,4 +1,4 @@
-import type { ArmError } from '../../../arm/errors.ts'
+import type { ArmError } from '../../../arm/door.ts'
 import { isObject, type Json, type JsonObject } from '../../../common/json.ts'
 import { invalidTemplate } from './errors.ts'
 import type { Expression } from './expression.ts'

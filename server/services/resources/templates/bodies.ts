@@ -1,4 +1,4 @@
-import { same } from '../../../arm/ids.ts'
+import { same } from '../../../arm/door.ts'
 import { fieldOf, isObject, type Json, type JsonObject } from '../../../common/json.ts'
 import { asText } from './arguments.ts'
 import { escapeTemplateString } from './expression.ts'

@@ -1,12 +1,14 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Cloud } from '../../../arm/cloud.ts'
-import { ArmError } from '../../../arm/errors.ts'
-import { requireResource } from '../../../arm/existence.ts'
-import { idOf, type ResourceId } from '../../../arm/ids.ts'
-import { listAnswer } from '../../../arm/lists.ts'
-import { pollingHeaders } from '../../../arm/polling.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { type Call, defineType, type RouteCall, type Service } from '../../../arm/service.ts'
+import type { Call, Cloud, ResourceId, RouteCall, Service } from '../../../arm/door.ts'
+import {
+  ArmError,
+  defineRules,
+  defineType,
+  idOf,
+  listAnswer,
+  pollingHeaders,
+  requireResource,
+} from '../../../arm/door.ts'
 import { type Answer, answer, ok } from '../../../common/http.ts'
 import { type DeploymentSecrets, prepareDeployment, resumeDeployments, startDeployment } from './deploy.ts'
 import { describeDeployment } from './description.ts'

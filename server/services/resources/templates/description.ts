@@ -1,7 +1,5 @@
 import { STATUS_CODES } from 'node:http'
-import { errorBody } from '../../../arm/errors.ts'
-import type { ResourceId } from '../../../arm/ids.ts'
-import { compactRegion } from '../../../arm/regions.ts'
+import { compactRegion, errorBody, type ResourceId } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import type { JsonObject } from '../../../common/json.ts'
 import { MultiMap } from '../../../common/multi-map.ts'

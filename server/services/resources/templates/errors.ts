@@ -1,4 +1,4 @@
-import { ArmError } from '../../../arm/errors.ts'
+import { ArmError } from '../../../arm/door.ts'
 
 /** A template that Resource Manager cannot work with. */
 export function invalidTemplate(reason: string): ArmError {

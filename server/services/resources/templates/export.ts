@@ -1,6 +1,4 @@
-import { conform } from '../../../arm/conform.ts'
-import { idOf, RESOURCE_GROUP } from '../../../arm/ids.ts'
-import { type Call, extendType, type Service } from '../../../arm/service.ts'
+import { type Call, conform, extendType, idOf, RESOURCE_GROUP, type Service } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { JsonObject } from '../../../common/json.ts'
 import { isTracked } from '../groups.ts'

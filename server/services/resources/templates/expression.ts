@@ -1,4 +1,4 @@
-import type { ArmError } from '../../../arm/errors.ts'
+import type { ArmError } from '../../../arm/door.ts'
 import { invalidTemplate } from './errors.ts'
 
 export type Expression =

@@ -1,5 +1,4 @@
-import { parseBody, refuseExcess, STORED_LIMITS } from '../../../arm/body.ts'
-import { invalidContent } from '../../../arm/errors.ts'
+import { invalidContent, parseBody, refuseExcess, STORED_LIMITS } from '../../../arm/door.ts'
 import type { JsonObject } from '../../../common/json.ts'
 import { SizeLimit } from '../../../common/size-limit.ts'
 

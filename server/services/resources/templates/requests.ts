@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { ArmError } from '../../../arm/errors.ts'
+import { ArmError, type Cloud } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import { cloneJson, fieldOf, isObject, type Json, type JsonObject } from '../../../common/json.ts'
 

@@ -1,6 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { ArmError, errorBody } from '../../../arm/errors.ts'
-import { idOf, parseId, same } from '../../../arm/ids.ts'
+import { ArmError, type Cloud, errorBody, idOf, parseId, same } from '../../../arm/door.ts'
 import { fieldOf, isObject, itemsAt, type Json, type JsonObject, textAt } from '../../../common/json.ts'
 import { lineageOf } from '../../shared/scoped-lists.ts'
 import { isTracked } from '../groups.ts'

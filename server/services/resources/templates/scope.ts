@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import type { ResourceId } from '../../../arm/ids.ts'
+import type { Cloud, ResourceId } from '../../../arm/door.ts'
 import { fieldOf, isObject, type Json, type JsonObject } from '../../../common/json.ts'
 import { Arguments, asText, type TemplateFunction } from './arguments.ts'
 import { type Budget, MAX_COPIES } from './budget.ts'

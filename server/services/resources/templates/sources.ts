@@ -1,6 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { ArmError, invalidContent, notImplemented } from '../../../arm/errors.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
+import { ArmError, type Cloud, defineRules, invalidContent, notImplemented } from '../../../arm/door.ts'
 import { fieldOf, isObject, type Json, type JsonObject } from '../../../common/json.ts'
 import { readVaultSecret } from '../../key-vault/look-up.ts'
 import { asText } from './arguments.ts'

@@ -1,4 +1,4 @@
-import { parseId, same } from '../../../arm/ids.ts'
+import { parseId, same } from '../../../arm/door.ts'
 import { fieldOf, isObject, type Json, type JsonObject } from '../../../common/json.ts'
 import { MultiMap } from '../../../common/multi-map.ts'
 import { asText } from './arguments.ts'

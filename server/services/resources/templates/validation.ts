@@ -1,6 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { invalidContent } from '../../../arm/errors.ts'
-import type { ResourceId } from '../../../arm/ids.ts'
+import { type Cloud, invalidContent, type ResourceId } from '../../../arm/door.ts'
 import { fieldOf, type Json, type JsonObject } from '../../../common/json.ts'
 import { asText } from './arguments.ts'
 import { bodyOf } from './bodies.ts'

@@ -1,5 +1,5 @@
 // There is no content here, so what a backup keeps and restores is the app's settings.
-import { defineType, type Resource, type Service } from '../../../arm/service.ts'
+import { defineType, type Resource, type Service } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { fieldOf, isObject, type JsonObject } from '../../../common/json.ts'
 import { invalidValue } from '../errors.ts'

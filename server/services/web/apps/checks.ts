@@ -1,6 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { parseId, same } from '../../../arm/ids.ts'
-import { extendType, type Service, type Write } from '../../../arm/service.ts'
+import { type Cloud, extendType, parseId, type Service, same, type Write } from '../../../arm/door.ts'
 import { conventionRules, PLAN, SLOT } from '../conventions.ts'
 import { type PlanProperties, sitesOn } from '../plans.ts'
 import { sizeOf } from '../tiers.ts'

@@ -1,7 +1,5 @@
 // The sub-resources below config/.
-import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, topLevelOf } from '../../../arm/ids.ts'
-import { defineType, extendType, type Handler, type Service } from '../../../arm/service.ts'
+import { type Cloud, defineType, extendType, type Handler, idOf, type Service, topLevelOf } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { cloneJson, fillDefaults, type JsonObject, valueAt } from '../../../common/json.ts'
 import { cannotFind } from '../errors.ts'

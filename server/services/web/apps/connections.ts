@@ -1,4 +1,4 @@
-import { defineType, type Service, type Write } from '../../../arm/service.ts'
+import { defineType, type Service, type Write } from '../../../arm/door.ts'
 import { isObject, valueAt } from '../../../common/json.ts'
 
 /** Service Connector's links from an app to a store. The settings that Azure adds to the app are left out. */

@@ -1,6 +1,5 @@
 // Deployments of content. A package is accepted and recorded; no code runs.
-import type { Cloud } from '../../../arm/cloud.ts'
-import { defineType, type Resource, type Service } from '../../../arm/service.ts'
+import { type Cloud, defineType, type Resource, type Service } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { JsonObject } from '../../../common/json.ts'
 import { cannotFind } from '../errors.ts'

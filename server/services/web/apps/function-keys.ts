@@ -1,7 +1,5 @@
 // The keys of a function app's host, and those of each function.
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
-import { type Call, defineType, extendType, type Service, type Write } from '../../../arm/service.ts'
+import { type Call, type Cloud, defineType, extendType, type Service, same, type Write } from '../../../arm/door.ts'
 import { type Answer, answer, ok } from '../../../common/http.ts'
 import { fieldOf, textAt, valueAt } from '../../../common/json.ts'
 import { cannotFind, invalidValue } from '../errors.ts'

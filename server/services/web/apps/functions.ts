@@ -1,9 +1,7 @@
 // The functions of a function app. No code runs.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, same } from '../../../arm/ids.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { defineType, extendType, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Cloud, Resource, Service, Write } from '../../../arm/door.ts'
+import { defineRules, defineType, extendType, idOf, same } from '../../../arm/door.ts'
 import { type Answer, answer } from '../../../common/http.ts'
 import { isObject, itemsAt, type JsonObject, textAt } from '../../../common/json.ts'
 import { WEB_RULES } from '../errors.ts'

@@ -1,10 +1,7 @@
 // Each host name of an app is a binding, the default one too. The app lists them, so that it can be found by them.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, type ResourceId, same } from '../../../arm/ids.ts'
-import { azureDocs } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { defineType, extendType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Cloud, Removal, Resource, ResourceId, Service, Write } from '../../../arm/door.ts'
+import { azureDocs, defineRules, defineType, extendType, idOf, same } from '../../../arm/door.ts'
 import { findRecordSet } from '../../network/dns/find-record-set.ts'
 import { platformAddress } from '../../network/public-addresses.ts'
 import { type CertificateProperties, certificatesFor, covers } from '../certificates/certificates.ts'

@@ -1,10 +1,7 @@
 // An app is a site or one of its slots. Its whole configuration is stored with it, the secret parts in `hidden`.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, type ResourceId, topLevelOf } from '../../../arm/ids.ts'
-import { Tiers } from '../../../arm/rules/tiers.ts'
-import type { Call, Handler, RegisteredBehaviour, Resource, Write } from '../../../arm/service.ts'
-import { extendType } from '../../../arm/service.ts'
+import type { Call, Cloud, Handler, RegisteredBehaviour, Resource, ResourceId, Write } from '../../../arm/door.ts'
+import { extendType, idOf, Tiers, topLevelOf } from '../../../arm/door.ts'
 import { cloneJson, type JsonObject } from '../../../common/json.ts'
 import { lazyData } from '../../../package-files.ts'
 import { PLAN, SITE, SLOT } from '../conventions.ts'

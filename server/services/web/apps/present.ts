@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, topLevelOf } from '../../../arm/ids.ts'
+import { type Cloud, idOf, topLevelOf } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { cloneJson } from '../../../common/json.ts'
 import { platformAddress } from '../../network/public-addresses.ts'

@@ -1,9 +1,7 @@
 // The credentials with which content is deployed, and the policies that turn them off.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import type { OperationPlan } from '../../../arm/operations.ts'
-import { pollingHeaders } from '../../../arm/polling.ts'
-import { defineType, extendType, type Service } from '../../../arm/service.ts'
+import type { Cloud, OperationPlan, Service } from '../../../arm/door.ts'
+import { defineType, extendType, pollingHeaders } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { escapeXml } from '../../../common/xml.ts'
 import { cannotFind, invalidValue } from '../errors.ts'

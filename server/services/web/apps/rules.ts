@@ -1,6 +1,4 @@
-import { same } from '../../../arm/ids.ts'
-import { providerIssue } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
+import { defineRules, providerIssue, same } from '../../../arm/door.ts'
 import { valueAt } from '../../../common/json.ts'
 import { parseCidr } from '../../network/cidr.ts'
 import { PLAN, SITE, SLOT } from '../conventions.ts'

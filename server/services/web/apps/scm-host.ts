@@ -1,7 +1,4 @@
-import { notImplemented } from '../../../arm/errors.ts'
-import { same } from '../../../arm/ids.ts'
-import { PathRouter } from '../../../arm/path-router.ts'
-import type { RouteCall, Service } from '../../../arm/service.ts'
+import { notImplemented, PathRouter, type RouteCall, type Service, same } from '../../../arm/door.ts'
 import { type Answer, answer, ok } from '../../../common/http.ts'
 import { deploymentsOf, recordDeployment } from './deployments.ts'
 import { type App, type AppProperties, hiddenOf, scmHostOf } from './model.ts'

@@ -1,8 +1,6 @@
 // The general configuration, which is `siteConfig` in an app's body and also `config/web`.
 import isEqual from 'fast-deep-equal'
-import type { Cloud } from '../../../arm/cloud.ts'
-import { parseId, same } from '../../../arm/ids.ts'
-import type { Write } from '../../../arm/service.ts'
+import { type Cloud, parseId, same, type Write } from '../../../arm/door.ts'
 import { stableGuid } from '../../../common/digest.ts'
 import { cloneJson, type JsonObject } from '../../../common/json.ts'
 import { networkIdOf } from '../../network/subnets.ts'

@@ -1,6 +1,4 @@
-import { parseId, same } from '../../../arm/ids.ts'
-import { displayRegion } from '../../../arm/regions.ts'
-import { defineType, type Service } from '../../../arm/service.ts'
+import { defineType, displayRegion, parseId, type Service, same } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { cloneJson, fieldOf } from '../../../common/json.ts'

@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { defineType, extendType, type Service, type Write } from '../../../arm/service.ts'
+import { type Cloud, defineType, extendType, type Service, type Write } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { JsonObject } from '../../../common/json.ts'
 import { partView } from '../views.ts'

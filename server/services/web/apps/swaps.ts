@@ -1,6 +1,4 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { same } from '../../../arm/ids.ts'
-import type { Service } from '../../../arm/service.ts'
+import { type Cloud, type Service, same } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { fieldOf, type JsonObject } from '../../../common/json.ts'
 import { SITE } from '../conventions.ts'

@@ -1,8 +1,14 @@
-import type { Cloud } from '../../../arm/cloud.ts'
-import { idOf, lastSegment, same, topLevelOf } from '../../../arm/ids.ts'
-import { providerFile, providerIssue } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import { defineType, type Removal, type Resource, type Service, type Write } from '../../../arm/service.ts'
+import type { Cloud, Removal, Resource, Service, Write } from '../../../arm/door.ts'
+import {
+  defineRules,
+  defineType,
+  idOf,
+  lastSegment,
+  providerFile,
+  providerIssue,
+  same,
+  topLevelOf,
+} from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { readVaultSecret } from '../../key-vault/look-up.ts'
 import { type Certificate, readCertificate } from '../../shared/certificates/read.ts'

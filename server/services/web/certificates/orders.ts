@@ -1,4 +1,4 @@
-import { defineType, type Service, type Write } from '../../../arm/service.ts'
+import { defineType, type Service, type Write } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { webEnvelope } from '../errors.ts'
 

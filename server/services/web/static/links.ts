@@ -1,19 +1,7 @@
 // What a static site is linked to: API back ends and databases.
 
-import type { Cloud } from '../../../arm/cloud.ts'
-import { parseId, same } from '../../../arm/ids.ts'
-import { compactRegion } from '../../../arm/regions.ts'
-import { providerFile } from '../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../arm/rules/rule.ts'
-import {
-  type Call,
-  defineType,
-  extendType,
-  type RegisteredBehaviour,
-  type Resource,
-  type Service,
-  type Write,
-} from '../../../arm/service.ts'
+import type { Call, Cloud, RegisteredBehaviour, Resource, Service, Write } from '../../../arm/door.ts'
+import { compactRegion, defineRules, defineType, extendType, parseId, providerFile, same } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { type JsonObject, mergePatch } from '../../../common/json.ts'
 import { useAuthV2 } from '../apps/config-sections.ts'

@@ -1,4 +1,4 @@
-import type { Call, Handler, Resource } from '../../../arm/service.ts'
+import type { Call, Handler, Resource } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { JsonObject } from '../../../common/json.ts'
 import { partView, sentProperties } from '../views.ts'

@@ -1,6 +1,4 @@
-import { idOf } from '../../../../arm/ids.ts'
-import { listAnswer } from '../../../../arm/lists.ts'
-import type { Call, Service, Write } from '../../../../arm/service.ts'
+import { type Call, idOf, listAnswer, type Service, type Write } from '../../../../arm/door.ts'
 import type { Answer } from '../../../../common/http.ts'
 import { takesPrivateAddress } from '../../ip-configurations.ts'
 import { networkType } from '../../network-type.ts'

@@ -1,9 +1,8 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { idOf, topLevelOf } from '../../../../arm/ids.ts'
-import type { Resource } from '../../../../arm/service.ts'
+import { type Cloud, idOf, type Resource, topLevelOf } from '../../../../arm/door.ts'
 import type { SubResource } from '../../../shared/relations.ts'
+import { listsReferrers } from '../../../shared/relations.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
-import { type Link, listsReferrers } from '../../links.ts'
+import type { Link } from '../../links.ts'
 
 export const BALANCER = 'Microsoft.Network/loadBalancers'
 export const FRONTEND = `${BALANCER}/frontendIPConfigurations`

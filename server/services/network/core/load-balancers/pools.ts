@@ -1,6 +1,5 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { idOf, same } from '../../../../arm/ids.ts'
-import type { Call, RegisteredBehaviour, Removal, Resource, Write } from '../../../../arm/service.ts'
+import type { Call, Cloud, RegisteredBehaviour, Removal, Resource, Write } from '../../../../arm/door.ts'
+import { idOf, same } from '../../../../arm/door.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { valueAt } from '../../../../common/json.ts'
 import { backReferences, type SubResource } from '../../../shared/relations.ts'

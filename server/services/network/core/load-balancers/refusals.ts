@@ -1,10 +1,6 @@
 // What Azure refuses of a load balancer and its parts.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { same } from '../../../../arm/ids.ts'
-import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Write } from '../../../../arm/service.ts'
+import { azureDocs, type Cloud, defineRules, providerDocs, same, type Write } from '../../../../arm/door.ts'
 import { parentIdOf } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
 import {

@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { defineType, type RegisteredBehaviour, type Write } from '../../../../arm/service.ts'
+import { type Cloud, defineType, type RegisteredBehaviour, type Write } from '../../../../arm/door.ts'
 import { backReferences } from '../../../shared/relations.ts'
 import { networkType } from '../../network-type.ts'
 import { INTERFACE_CONFIGURATION } from '../interface-rules.ts'

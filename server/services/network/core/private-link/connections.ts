@@ -1,9 +1,15 @@
 // The two sides of a connection. The target's side holds the state, and the endpoint's side shows it.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { idOf, parseId, same } from '../../../../arm/ids.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Resource, Write } from '../../../../arm/service.ts'
+import {
+  type Cloud,
+  defineRules,
+  idOf,
+  parseId,
+  providerIssue,
+  type Resource,
+  same,
+  type Write,
+} from '../../../../arm/door.ts'
 import { digest, stableGuid } from '../../../../common/digest.ts'
 import type { SubResource } from '../../../shared/relations.ts'
 import { NETWORK } from '../../rules.ts'
@@ -40,14 +46,14 @@ export const connectionRules = defineRules(NETWORK, 'privateEndpoints', {
     required: 'properties.groupIds',
     code: 'MissingParameterOnPrivateLinkServiceConnection',
     message: "Private link service connection {id} is missing required parameter 'group Id'.",
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/9058'],
+    evidence: [providerIssue(9058)],
     wayOut: 'Set subresource_names.',
   },
   'private-endpoint-group-unknown': {
     summary: 'A connection names a subresource that its target lacks, or more than one.',
     code: 'IncorrectPrivateLinkServiceConnectionGroupId',
     basis: 'inferred',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/11778'],
+    evidence: [providerIssue(11778)],
     wayOut: 'Use one endpoint for each subresource.',
   },
 })

@@ -1,13 +1,5 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import {
-  extendType,
-  type RegisteredBehaviour,
-  type Removal,
-  type Resource,
-  type Service,
-  type Write,
-} from '../../../../arm/service.ts'
+import type { Cloud, RegisteredBehaviour, Removal, Resource, Service, Write } from '../../../../arm/door.ts'
+import { defineRules, extendType } from '../../../../arm/door.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import type { Link } from '../../links.ts'
 import { networkType } from '../../network-type.ts'

@@ -1,7 +1,5 @@
-import { idOf, same } from '../../../../arm/ids.ts'
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Removal, Resource, RouteCall, Service, Write } from '../../../../arm/service.ts'
+import type { Removal, Resource, RouteCall, Service, Write } from '../../../../arm/door.ts'
+import { defineRules, idOf, providerDocs, providerIssue, same } from '../../../../arm/door.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { type IpConfigurationProperties, isStatic } from '../../ip-configurations.ts'
 import type { Link } from '../../links.ts'
@@ -44,7 +42,7 @@ const rules = defineRules(NETWORK, 'privateLinkServices', {
     summary: 'A private link service is put in a subnet whose private link service network policies are on.',
     code: 'PrivateLinkServiceCannotBeCreatedInSubnetThatHasNetworkPoliciesEnabled',
     basis: 'inferred',
-    evidence: [providerDocs('subnet'), 'https://github.com/hashicorp/terraform-provider-azurerm/issues/25258'],
+    evidence: [providerDocs('subnet'), providerIssue(25258)],
     wayOut: 'Set private_link_service_network_policies_enabled = false on the subnet.',
   },
   'subnet-policies-with-private-link-service': {
@@ -58,7 +56,7 @@ const rules = defineRules(NETWORK, 'privateLinkServices', {
   'private-link-service-delete-connected': {
     summary: 'A private link service is deleted while it has private endpoint connections.',
     code: 'PrivateLinkServiceWithPrivateEndpointConnectionsCannotBeDeleted',
-    evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/issues/18328'],
+    evidence: [providerIssue(18328)],
     wayOut: 'Delete the endpoints, or their connections, first.',
   },
 })

@@ -1,9 +1,6 @@
 // The network interface that Azure makes for a private endpoint or a private link service.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { idOf } from '../../../../arm/ids.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Removal, Resource, Write } from '../../../../arm/service.ts'
+import { type Cloud, defineRules, idOf, type Removal, type Resource, type Write } from '../../../../arm/door.ts'
 import type { SubResource } from '../../../shared/relations.ts'
 import { NETWORK } from '../../rules.ts'
 import { INTERFACE } from '../interface-rules.ts'

@@ -1,6 +1,5 @@
 // What a private endpoint can lead to. A type that is not listed is accepted with any group, and has no host names.
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { parseId, same } from '../../../../arm/ids.ts'
+import { type Cloud, parseId, same } from '../../../../arm/door.ts'
 
 export const LINK_SERVICE = 'Microsoft.Network/privateLinkServices'
 

@@ -1,16 +1,8 @@
 // DNS zone groups, and the records that they keep in private zones.
 
 import isEqual from 'fast-deep-equal'
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { lastSegment, same } from '../../../../arm/ids.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import {
-  defineType,
-  type RegisteredBehaviour,
-  type Removal,
-  type Resource,
-  type Write,
-} from '../../../../arm/service.ts'
+import type { Cloud, RegisteredBehaviour, Removal, Resource, Write } from '../../../../arm/door.ts'
+import { defineRules, defineType, lastSegment, same } from '../../../../arm/door.ts'
 import { NETWORK } from '../../rules.ts'
 import { configurationsOf } from '../interface-rules.ts'
 import { connectionsOf, ENDPOINT, stateOf } from './connections.ts'

@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import type { Call, Handler } from '../../../../arm/service.ts'
+import type { Call, Cloud, Handler } from '../../../../arm/door.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { textAt, valueAt } from '../../../../common/json.ts'
 import { setsState } from '../../actions.ts'

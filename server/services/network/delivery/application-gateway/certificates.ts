@@ -1,6 +1,4 @@
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { TypeBehaviour, Write } from '../../../../arm/service.ts'
+import { defineRules, providerDocs, type TypeBehaviour, type Write } from '../../../../arm/door.ts'
 import { digest } from '../../../../common/digest.ts'
 import { isPfx, readCertificate } from '../../../shared/certificates/read.ts'
 import { NETWORK } from '../../rules.ts'

@@ -1,6 +1,4 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { Tiers } from '../../../../arm/rules/tiers.ts'
-import type { Resource } from '../../../../arm/service.ts'
+import { type Cloud, type Resource, Tiers } from '../../../../arm/door.ts'
 import type { Link } from '../../links.ts'
 
 export const APPLICATION_GATEWAY = 'Microsoft.Network/applicationGateways'

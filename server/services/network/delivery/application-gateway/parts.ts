@@ -1,13 +1,6 @@
 // A gateway's collections. Their items have no URL of their own, but are stored as its children.
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { isWithin, lastSegment, same } from '../../../../arm/ids.ts'
-import {
-  defineType,
-  type InlineChildren,
-  type RegisteredBehaviour,
-  type TypeBehaviour,
-  type Write,
-} from '../../../../arm/service.ts'
+import type { Cloud, InlineChildren, RegisteredBehaviour, TypeBehaviour, Write } from '../../../../arm/door.ts'
+import { defineType, isWithin, lastSegment, same } from '../../../../arm/door.ts'
 import type { SubResource } from '../../../shared/relations.ts'
 import { takesPrivateAddress } from '../../ip-configurations.ts'
 import { hostKey } from '../../public-addresses.ts'

@@ -1,10 +1,6 @@
 // Whether a gateway's ports, listeners, rules and paths fit together.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { same } from '../../../../arm/ids.ts'
-import { azureDocs, providerIssue } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Write } from '../../../../arm/service.ts'
+import { azureDocs, type Cloud, defineRules, providerIssue, same, type Write } from '../../../../arm/door.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
 import { NETWORK } from '../../rules.ts'
 import { type GatewayProperties, hostNamesOf, isV2, type Part, type PartProperties, partsOf } from './model.ts'

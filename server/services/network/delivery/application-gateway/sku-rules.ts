@@ -1,10 +1,7 @@
 // What a gateway's tier allows and demands.
 
-import { same } from '../../../../arm/ids.ts'
-import type { Condition } from '../../../../arm/rules/conditions.ts'
-import { providerDocs, providerIssue } from '../../../../arm/rules/evidence.ts'
-import { type Case, defineRules } from '../../../../arm/rules/rule.ts'
-import type { Write } from '../../../../arm/service.ts'
+import type { Case, Condition, Write } from '../../../../arm/door.ts'
+import { defineRules, providerDocs, providerIssue, same } from '../../../../arm/door.ts'
 import { isStatic } from '../../ip-configurations.ts'
 import { NETWORK } from '../../rules.ts'
 import { isOneOf } from '../../values.ts'

@@ -1,10 +1,7 @@
 // A gateway's demands on its subnet. They hold whichever of the gateway, the subnet and its security group comes last.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { idOf, isWithin, same, topLevelOf } from '../../../../arm/ids.ts'
-import { azureDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { extendType, type RegisteredBehaviour, type Write } from '../../../../arm/service.ts'
+import type { Cloud, RegisteredBehaviour, Write } from '../../../../arm/door.ts'
+import { azureDocs, defineRules, extendType, idOf, isWithin, same, topLevelOf } from '../../../../arm/door.ts'
 import { NETWORK } from '../../rules.ts'
 import {
   delegatedServices,

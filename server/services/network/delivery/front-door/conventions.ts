@@ -1,9 +1,5 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import type { Conventions } from '../../../../arm/conventions.ts'
-import { ArmError } from '../../../../arm/errors.ts'
-import type { Reference } from '../../../../arm/references.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Resource } from '../../../../arm/service.ts'
+import type { Cloud, Conventions, Reference, Resource } from '../../../../arm/door.ts'
+import { ArmError, defineRules } from '../../../../arm/door.ts'
 import { plainConventions } from '../../plain-conventions.ts'
 import { NETWORK } from '../../rules.ts'
 

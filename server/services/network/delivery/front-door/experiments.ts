@@ -1,6 +1,6 @@
 // Internet Analyzer, which shares Front Door's service. Nothing is measured.
 
-import { defineType, type Service, type Write } from '../../../../arm/service.ts'
+import { defineType, type Service, type Write } from '../../../../arm/door.ts'
 import { digest } from '../../../../common/digest.ts'
 import { FRONT_DOOR_CONVENTIONS, presentInFrontDoorStyle } from './conventions.ts'
 

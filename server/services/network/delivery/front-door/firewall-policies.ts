@@ -1,10 +1,7 @@
 // Firewall policies for Front Door, classic, Standard and Premium.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { same } from '../../../../arm/ids.ts'
-import { providerDocs, providerFile } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
+import { defineRules, defineType, providerDocs, providerFile, same } from '../../../../arm/door.ts'
 import { fillEachItem } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
 import { backReferences } from '../../../shared/relations.ts'

@@ -1,15 +1,5 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { azureDocs, providerDocs, providerFile } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { WorldwideNames } from '../../../../arm/rules/worldwide-names.ts'
-import {
-  type Call,
-  defineType,
-  type RegisteredBehaviour,
-  type Resource,
-  type Service,
-  type Write,
-} from '../../../../arm/service.ts'
+import type { Call, Cloud, RegisteredBehaviour, Resource, Service, Write } from '../../../../arm/door.ts'
+import { azureDocs, defineRules, defineType, providerDocs, providerFile, WorldwideNames } from '../../../../arm/door.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { fillEachItem, isObject, type JsonObject, textAt, valueAt } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'

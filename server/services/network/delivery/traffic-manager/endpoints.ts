@@ -1,9 +1,14 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { lastSegment, same, topLevelOf } from '../../../../arm/ids.ts'
-import { displayRegion } from '../../../../arm/regions.ts'
-import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type RegisteredBehaviour, type Resource, type Write } from '../../../../arm/service.ts'
+import type { Cloud, RegisteredBehaviour, Resource, Write } from '../../../../arm/door.ts'
+import {
+  azureDocs,
+  defineRules,
+  defineType,
+  displayRegion,
+  lastSegment,
+  providerDocs,
+  same,
+  topLevelOf,
+} from '../../../../arm/door.ts'
 import { valueAt } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
 import { parentIdOf } from '../../links.ts'

@@ -1,7 +1,7 @@
 // The keys with which another owner connects to a circuit or a port.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { defineType, extendType, type RegisteredBehaviour, type Resource, type Write } from '../../../../arm/service.ts'
+import type { Cloud, RegisteredBehaviour, Resource, Write } from '../../../../arm/door.ts'
+import { defineType, extendType } from '../../../../arm/door.ts'
 
 interface AuthorizationProperties {
   authorizationKey?: string

@@ -1,11 +1,16 @@
 // Connections between the private peerings of two circuits.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { notFound } from '../../../../arm/existence.ts'
-import { idOf, parseId, same, topLevelOf } from '../../../../arm/ids.ts'
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Call, Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
+import {
+  defineRules,
+  extendType,
+  idOf,
+  notFound,
+  parseId,
+  providerDocs,
+  same,
+  topLevelOf,
+} from '../../../../arm/door.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { parseCidr } from '../../cidr.ts'

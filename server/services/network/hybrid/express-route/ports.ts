@@ -1,8 +1,7 @@
 // ExpressRoute Direct: a pair of ports on Microsoft's edge routers.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { lastSegment, same } from '../../../../arm/ids.ts'
-import { type Call, defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Call, Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
+import { defineType, lastSegment, same } from '../../../../arm/door.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { isObject } from '../../../../common/json.ts'
 import { backReferences } from '../../../shared/relations.ts'

@@ -1,5 +1,4 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import type { Resource, Service } from '../../../../arm/service.ts'
+import type { Cloud, Resource, Service } from '../../../../arm/door.ts'
 import { networkType } from '../../network-type.ts'
 import { CIRCUIT_PEERING } from '../type-names.ts'
 

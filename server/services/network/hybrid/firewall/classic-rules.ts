@@ -1,8 +1,6 @@
 // Rule collections that a firewall holds itself, without a policy.
 
-import { same } from '../../../../arm/ids.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Service, type Write } from '../../../../arm/service.ts'
+import { defineRules, defineType, type Service, same, type Write } from '../../../../arm/door.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { NETWORK } from '../../rules.ts'
 import { FIREWALL } from '../type-names.ts'

@@ -1,9 +1,7 @@
 // A firewall needs its own way to the internet, unless a management subnet carries that traffic.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { same } from '../../../../arm/ids.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { extendType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Cloud, Removal, Resource, Service, Write } from '../../../../arm/door.ts'
+import { defineRules, extendType, same } from '../../../../arm/door.ts'
 import type { RouteProperties } from '../../core/route-tables.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import { parentIdOf } from '../../links.ts'

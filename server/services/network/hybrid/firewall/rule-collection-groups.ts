@@ -1,6 +1,5 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { regionOf } from '../../../../arm/regions.ts'
-import { defineType, type Resource, type Service, type TypeBehaviour, type Write } from '../../../../arm/service.ts'
+import type { Cloud, Resource, Service, TypeBehaviour, Write } from '../../../../arm/door.ts'
+import { defineType, regionOf } from '../../../../arm/door.ts'
 import { fillDefaults, isObject } from '../../../../common/json.ts'
 import { parentIdOf } from '../../links.ts'
 import { networkType } from '../../network-type.ts'

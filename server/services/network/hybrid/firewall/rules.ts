@@ -1,8 +1,6 @@
 // What a firewall's own rule collections and those of a policy have in common.
 
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Resource, Write } from '../../../../arm/service.ts'
+import { defineRules, providerDocs, type Resource, type Write } from '../../../../arm/door.ts'
 import { textAt } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
 import { parentIdOf } from '../../links.ts'

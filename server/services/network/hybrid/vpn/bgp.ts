@@ -1,6 +1,4 @@
-import { same } from '../../../../arm/ids.ts'
-import { azureDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
+import { azureDocs, defineRules, same } from '../../../../arm/door.ts'
 import { NETWORK } from '../../rules.ts'
 
 export interface PeeringAddress {

@@ -1,5 +1,5 @@
 // The point-to-site settings of a virtual network gateway.
-import { same } from '../../../../arm/ids.ts'
+import { same } from '../../../../arm/door.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import type { Child } from '../../links.ts'
 import type { Gateway } from './virtual-network-gateways.ts'

@@ -1,6 +1,4 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { listAnswer } from '../../../../arm/lists.ts'
-import type { Call, Handler, Resource } from '../../../../arm/service.ts'
+import { type Call, type Cloud, type Handler, listAnswer, type Resource } from '../../../../arm/door.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { backReferences, type SubResource } from '../../../shared/relations.ts'
 import {

@@ -1,7 +1,4 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { same } from '../../../../arm/ids.ts'
-import { Tiers } from '../../../../arm/rules/tiers.ts'
-import type { Resource } from '../../../../arm/service.ts'
+import { type Cloud, type Resource, same, Tiers } from '../../../../arm/door.ts'
 import { textAt } from '../../../../common/json.ts'
 import { GATEWAY_CONNECTION } from '../type-names.ts'
 

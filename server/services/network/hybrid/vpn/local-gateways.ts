@@ -1,7 +1,4 @@
-import type { Condition } from '../../../../arm/rules/conditions.ts'
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Service, Write } from '../../../../arm/service.ts'
+import { type Condition, defineRules, providerDocs, type Service, type Write } from '../../../../arm/door.ts'
 import { parseAddress } from '../../cidr.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
 import { networkType } from '../../network-type.ts'

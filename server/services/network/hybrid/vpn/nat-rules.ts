@@ -1,8 +1,6 @@
 // NAT rules of virtual network gateways and of the VPN gateways in hubs.
 
-import { azureDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Service, Write } from '../../../../arm/service.ts'
+import { azureDocs, defineRules, type Service, type Write } from '../../../../arm/door.ts'
 import { addressCount, parseAddressOrCidr } from '../../cidr.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'

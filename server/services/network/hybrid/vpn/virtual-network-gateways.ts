@@ -1,6 +1,4 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { same } from '../../../../arm/ids.ts'
-import type { Resource, Service, Write } from '../../../../arm/service.ts'
+import { type Cloud, type Resource, type Service, same, type Write } from '../../../../arm/door.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { type Cidr, parseAddress, parseCidr, sizeOf } from '../../cidr.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'

@@ -1,7 +1,6 @@
 // The ExpressRoute gateway of a hub, and its connections to circuits.
 
-import { parseId } from '../../../../arm/ids.ts'
-import type { Service, Write } from '../../../../arm/service.ts'
+import { parseId, type Service, type Write } from '../../../../arm/door.ts'
 import type { Link } from '../../links.ts'
 import { networkType } from '../../network-type.ts'
 import { redeemsAuthorization } from '../express-route/authorizations.ts'

@@ -1,9 +1,6 @@
 // Connections from a hub to virtual networks.
 
-import { same } from '../../../../arm/ids.ts'
-import { azureDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Resource, Service, Write } from '../../../../arm/service.ts'
+import { azureDocs, defineRules, type Resource, type Service, same, type Write } from '../../../../arm/door.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { valueAt } from '../../../../common/json.ts'
 import { findOverlap, formatCidr, parseCidrs } from '../../cidr.ts'

@@ -1,11 +1,7 @@
 // What gateways and firewalls that live in a hub have in common.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { same } from '../../../../arm/ids.ts'
-import type { Constraint } from '../../../../arm/rules/constraint.ts'
-import { azureDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Resource, Write } from '../../../../arm/service.ts'
+import type { Cloud, Constraint, Resource, Write } from '../../../../arm/door.ts'
+import { azureDocs, defineRules, same } from '../../../../arm/door.ts'
 import { type Cidr, parseCidr, sizeOf } from '../../cidr.ts'
 import type { Link } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'

@@ -1,5 +1,4 @@
-import { regionOf } from '../../../../arm/regions.ts'
-import { type Call, defineType, type Service, type Write } from '../../../../arm/service.ts'
+import { type Call, defineType, regionOf, type Service, type Write } from '../../../../arm/door.ts'
 import type { Answer } from '../../../../common/http.ts'
 import { acceptWithoutResult, acceptWithResource, profileUrl } from '../../actions.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'

@@ -1,10 +1,7 @@
 // A route server is a hub outside any WAN, placed in a subnet by its IP configuration.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { same } from '../../../../arm/ids.ts'
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Call, Service, Write } from '../../../../arm/service.ts'
+import type { Call, Cloud, Service, Write } from '../../../../arm/door.ts'
+import { defineRules, providerDocs, same } from '../../../../arm/door.ts'
 import type { Answer } from '../../../../common/http.ts'
 import { type Cidr, parseCidr } from '../../cidr.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'

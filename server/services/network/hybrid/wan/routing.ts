@@ -1,10 +1,7 @@
 // A hub's route tables, route maps and routing intent, and how connections are tied to them.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { same } from '../../../../arm/ids.ts'
-import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Cloud, Removal, Resource, Service, Write } from '../../../../arm/door.ts'
+import { azureDocs, defineRules, defineType, providerDocs, same } from '../../../../arm/door.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
 import { type Link, parentIdOf } from '../../links.ts'

@@ -1,8 +1,7 @@
 // The site-to-site gateway of a hub, and its connections.
 
-import { isWithin } from '../../../../arm/ids.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Call, Resource, Service, Write } from '../../../../arm/door.ts'
+import { defineRules, defineType, isWithin } from '../../../../arm/door.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { fillDefaults } from '../../../../common/json.ts'
 import { acceptWithoutResult, acceptWithResource } from '../../actions.ts'

@@ -1,9 +1,7 @@
 // How the clients of a hub's point-to-site gateway sign in.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { type Case, defineRules } from '../../../../arm/rules/rule.ts'
-import type { Resource, Service, Write } from '../../../../arm/service.ts'
+import type { Case, Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
+import { defineRules, providerDocs } from '../../../../arm/door.ts'
 import { backReferences } from '../../../shared/relations.ts'
 import type { Link } from '../../links.ts'
 import { networkType } from '../../network-type.ts'

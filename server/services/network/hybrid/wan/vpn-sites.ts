@@ -1,6 +1,4 @@
-import { lastSegment, same } from '../../../../arm/ids.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Service, Write } from '../../../../arm/service.ts'
+import { defineRules, lastSegment, type Service, same, type Write } from '../../../../arm/door.ts'
 import type { Child } from '../../links.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'

@@ -1,16 +1,7 @@
 // IP address management: pools, the pools inside them, and static CIDRs.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { regionOf } from '../../../../arm/regions.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import {
-  type Call,
-  defineType,
-  type Removal,
-  type Resource,
-  type Service,
-  type Write,
-} from '../../../../arm/service.ts'
+import type { Call, Cloud, Removal, Resource, Service, Write } from '../../../../arm/door.ts'
+import { defineRules, defineType, regionOf } from '../../../../arm/door.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { addressCount, type Cidr, contains, findOverlap, formatCidr, parseCidrs } from '../../cidr.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'

@@ -1,10 +1,7 @@
 // Connectivity, security and routing configurations. They take effect only when they are deployed.
 
-import { same } from '../../../../arm/ids.ts'
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Resource } from '../../../../arm/service.ts'
-import { defineType, type Service, type Write } from '../../../../arm/service.ts'
+import type { Resource, Service, Write } from '../../../../arm/door.ts'
+import { defineRules, defineType, providerDocs, same } from '../../../../arm/door.ts'
 import type { JsonObject } from '../../../../common/json.ts'
 import { parentIdOf } from '../../links.ts'
 import { networkType } from '../../network-type.ts'

@@ -1,13 +1,19 @@
 // A commit fixes the configurations of one kind for some regions. Later edits show only after the next commit.
 
 import isEqual from 'fast-deep-equal'
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { idOf, isWithin, same, topLevelOf } from '../../../../arm/ids.ts'
-import { referencesOf } from '../../../../arm/references.ts'
-import { compactRegion, findRegion } from '../../../../arm/regions.ts'
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, extendType, type Removal, type Resource, type Service } from '../../../../arm/service.ts'
+import type { Call, Cloud, Removal, Resource, Service } from '../../../../arm/door.ts'
+import {
+  compactRegion,
+  defineRules,
+  extendType,
+  findRegion,
+  idOf,
+  isWithin,
+  providerDocs,
+  referencesOf,
+  same,
+  topLevelOf,
+} from '../../../../arm/door.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { textIn, textsIn } from '../../actions.ts'
 import { parentIdOf } from '../../links.ts'

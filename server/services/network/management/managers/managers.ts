@@ -1,8 +1,14 @@
-import { parseId, same, topLevelOf } from '../../../../arm/ids.ts'
-import { regionOf } from '../../../../arm/regions.ts'
-import { azureDocs, providerDocs } from '../../../../arm/rules/evidence.ts'
-import { type Case, defineRules } from '../../../../arm/rules/rule.ts'
-import { defineType, type Removal, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Case, Removal, Resource, Service, Write } from '../../../../arm/door.ts'
+import {
+  azureDocs,
+  defineRules,
+  defineType,
+  parseId,
+  providerDocs,
+  regionOf,
+  same,
+  topLevelOf,
+} from '../../../../arm/door.ts'
 import { parentIdOf } from '../../links.ts'
 import { refuseWhileNested } from '../../nested-resources.ts'
 import { networkType } from '../../network-type.ts'

@@ -1,7 +1,6 @@
 // Virtual networks take their address space from a pool, and subnets their prefixes from their network's share.
 
-import { same } from '../../../../arm/ids.ts'
-import { extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import { extendType, type Resource, type Service, same, type Write } from '../../../../arm/door.ts'
 import { type Cidr, contains, formatCidr, overlaps, parseCidr, parseCidrs } from '../../cidr.ts'
 import { networkIdOf, rangesOf, SUBNET, type SubnetProperties, VIRTUAL_NETWORK } from '../../subnets.ts'
 import { spaceOfPool } from './address-pools.ts'

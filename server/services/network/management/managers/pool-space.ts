@@ -1,9 +1,6 @@
 // What is taken from an IP address management pool. Nothing records it but the holders, through `lookupKeys`.
 
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { same } from '../../../../arm/ids.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Resource, Write } from '../../../../arm/service.ts'
+import { type Cloud, defineRules, type Resource, same, type Write } from '../../../../arm/door.ts'
 import { ADDRESS_BITS, addressCount, blockOf, type Cidr, contains, formatCidr, parseCidrs, sizeOf } from '../../cidr.ts'
 import type { Link } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'

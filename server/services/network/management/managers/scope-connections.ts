@@ -1,9 +1,7 @@
 // The two sides of a connection between a manager and a subscription or a management group.
 
-import { tenantOf } from '../../../../arm/caller.ts'
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { parseId, same } from '../../../../arm/ids.ts'
-import { defineType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
+import { defineType, parseId, same, tenantOf } from '../../../../arm/door.ts'
 import { parentIdOf } from '../../links.ts'
 import { isOneOf } from '../../values.ts'
 import { IMMEDIATE, withSystemData } from '../conventions.ts'

@@ -1,9 +1,7 @@
 // A watcher's answers about a machine's traffic, worked out from the stored groups and routes.
 
-import { idOf, parseId, same } from '../../../../arm/ids.ts'
-import { referencesOf } from '../../../../arm/references.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, extendType, type Resource, type Service } from '../../../../arm/service.ts'
+import type { Call, Resource, Service } from '../../../../arm/door.ts'
+import { defineRules, extendType, idOf, parseId, referencesOf, same } from '../../../../arm/door.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { valueAt } from '../../../../common/json.ts'

@@ -1,10 +1,16 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { conform } from '../../../../arm/conform.ts'
-import { resourceNotFound } from '../../../../arm/errors.ts'
-import { isWithin, lastSegment, parseId, same } from '../../../../arm/ids.ts'
-import { isElsewhere, regionOf } from '../../../../arm/regions.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import { type Call, extendType, type Resource, type Service, type Write } from '../../../../arm/service.ts'
+import type { Call, Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
+import {
+  conform,
+  defineRules,
+  extendType,
+  isElsewhere,
+  isWithin,
+  lastSegment,
+  parseId,
+  regionOf,
+  resourceNotFound,
+  same,
+} from '../../../../arm/door.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { isObject } from '../../../../common/json.ts'

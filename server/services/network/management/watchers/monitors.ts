@@ -1,6 +1,4 @@
-import { regionOf } from '../../../../arm/regions.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Service, Write } from '../../../../arm/service.ts'
+import { defineRules, regionOf, type Service, type Write } from '../../../../arm/door.ts'
 import { setsState } from '../../actions.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'

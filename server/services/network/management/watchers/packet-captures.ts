@@ -1,9 +1,7 @@
 // A capture's settings and state are kept, and no packet is captured.
 
-import { lastSegment, parseId, same } from '../../../../arm/ids.ts'
-import { providerDocs } from '../../../../arm/rules/evidence.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Call, Service, Write } from '../../../../arm/service.ts'
+import type { Call, Service, Write } from '../../../../arm/door.ts'
+import { defineRules, lastSegment, parseId, providerDocs, same } from '../../../../arm/door.ts'
 import type { Answer } from '../../../../common/http.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'

@@ -1,10 +1,5 @@
-import type { Cloud } from '../../../../arm/cloud.ts'
-import { idOf, same, topLevelOf } from '../../../../arm/ids.ts'
-import { findRegion } from '../../../../arm/regions.ts'
-import type { ArmRequest } from '../../../../arm/request.ts'
-import { claimKey } from '../../../../arm/rules/enforce.ts'
-import { defineRules } from '../../../../arm/rules/rule.ts'
-import type { Resource, Service } from '../../../../arm/service.ts'
+import type { ArmRequest, Cloud, Resource, Service } from '../../../../arm/door.ts'
+import { claimKey, defineRules, findRegion, idOf, same, topLevelOf } from '../../../../arm/door.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 

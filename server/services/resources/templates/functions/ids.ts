@@ -1,4 +1,4 @@
-import { parseId, RESOURCE_GROUP, SUBSCRIPTION, same } from '../../../../arm/ids.ts'
+import { parseId, RESOURCE_GROUP, SUBSCRIPTION, same } from '../../../../arm/door.ts'
 import type { Json } from '../../../../common/json.ts'
 import type { Arguments, FunctionTable } from '../arguments.ts'
 import { invalidTemplate } from '../errors.ts'

@@ -1,6 +1,5 @@
 // What a template can learn of resources, their providers and roles.
-import { same } from '../../../../arm/ids.ts'
-import { findRegion } from '../../../../arm/regions.ts'
+import { findRegion, same } from '../../../../arm/door.ts'
 import { isObject, type Json } from '../../../../common/json.ts'
 import { roleByName, roleIdFrom } from '../../../authorization/role-definitions.ts'
 import { describeType, describeWithTypes } from '../../providers.ts'

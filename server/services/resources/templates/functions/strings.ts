@@ -1,5 +1,5 @@
 import secureJson from 'secure-json-parse'
-import { STORED_LIMITS } from '../../../../arm/body.ts'
+import { STORED_LIMITS } from '../../../../arm/door.ts'
 import { formatNumber } from '../../../../common/dotnet-formats.ts'
 import type { Json } from '../../../../common/json.ts'
 import { SizeLimit } from '../../../../common/size-limit.ts'

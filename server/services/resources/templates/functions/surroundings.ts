@@ -1,4 +1,4 @@
-import { claimOf, tenantOf } from '../../../../arm/caller.ts'
+import { claimOf, tenantOf } from '../../../../arm/door.ts'
 import { cloneJson, fieldOf, type Json, type JsonObject } from '../../../../common/json.ts'
 import type { Arguments, FunctionTable } from '../arguments.ts'
 
