@@ -1,4 +1,4 @@
-import type { ArmRequest, Cloud, Resource, ResourceRecord, RouteCall, Service, Write } from '../../arm/door.ts'
+import type { Resource, ResourceRecord, RouteCall, Service, Write } from '../../arm/door.ts'
 import {
   defineRules,
   defineType,
@@ -13,16 +13,24 @@ import type { Answer } from '../../common/http.ts'
 
 const FORBIDDEN_IN_NAME = /[^\p{L}\p{Nd}_().-]/gu
 
+function unknownRegion({ resource: { location = '' } }: Write): object | undefined {
+  if (findRegion(location)) return undefined
+  const names = regions().map(({ name }) => name)
+  return { location, available: names.join(',') }
+}
+
 const rules = defineRules({ extras: { fromResourceManager: true } }, RESOURCE_GROUP, {
   'group-region-unknown': {
     summary: 'A resource group is created in a region that does not exist.',
+    forbids: unknownRegion,
     code: 'LocationNotAvailableForResourceGroup',
+    message:
+      "The provided location '{found.location}' is not available for resource group. List of available regions is '{found.available}'.",
     basis: 'recorded',
   },
   'group-location-changed': {
     summary: 'An existing resource group is written with another location.',
     immutable: 'location',
-    stage: 'after-check',
     status: 409,
     code: 'InvalidResourceGroupLocation',
     message: "Invalid resource group location '{value}'. The Resource group already exists in location '{previous}'.",
@@ -31,8 +39,12 @@ const rules = defineRules({ extras: { fromResourceManager: true } }, RESOURCE_GR
   'group-name-invalid': {
     summary: 'A resource group name is over 90 characters long, ends in a full stop, or holds a forbidden character.',
     field: 'name',
-    stage: 'after-check',
     cases: [
+      {
+        forbids: ({ resource }: Write): string => [...new Set(resource.name.match(FORBIDDEN_IN_NAME))].join(''),
+        message:
+          "The provided resource group name '{name}' has these invalid characters: '{found}'. The name can only be a letter, digit, '-', '.', '(', ')' or '_'.",
+      },
       {
         maxLength: 90,
         message: "The provided resource group name '{name}' is longer than the maximum length of '{max}'.",
@@ -43,27 +55,12 @@ const rules = defineRules({ extras: { fromResourceManager: true } }, RESOURCE_GR
   },
 })
 
-function checkGroup({ cloud, resource: { name, location = '' } }: Write): void {
-  if (!findRegion(location)) {
-    const available = regions().map((region) => region.name)
-    cloud.refuse(
-      rules['group-region-unknown'],
-      `The provided location '${location}' is not available for resource group. List of available regions is '${available.join(',')}'.`,
-    )
-  }
-  const forbidden = [...new Set(name.match(FORBIDDEN_IN_NAME))].join('')
-  if (forbidden) {
-    cloud.refuse(
-      rules['group-name-invalid'],
-      `The provided resource group name '${name}' has these invalid characters: '${forbidden}'. The name can only be a letter, digit, '-', '.', '(', ')' or '_'.`,
-    )
-  }
-}
-
 /** Resource Manager tracks only what has a location, and knows only its envelope. */
-function listResources(cloud: Cloud, request: ArmRequest, scope: string): Answer {
+function listResources({ cloud, request, params }: RouteCall): Answer {
+  const subscription = `/subscriptions/${params.subscription}`
+  const group = params.group && requireResource(cloud, idOf(`${subscription}/resourceGroups/${params.group}`))
   const tracked = cloud.rows
-    .below(scope)
+    .below(group ? group.id : subscription)
     .filter(({ resource }) => isTracked(resource))
     .sort((first, second) => first.position - second.position)
   return listAnswer(request, tracked, ({ resource }: ResourceRecord) => {
@@ -82,23 +79,9 @@ export function isTracked({ id, location }: Resource): boolean {
 
 export const groups: Service = {
   rules: [rules],
-  types: [
-    defineType({
-      type: RESOURCE_GROUP,
-      conventions: { polling: { remove: 'location' } },
-      check: checkGroup,
-    }),
-  ],
+  types: [defineType({ type: RESOURCE_GROUP, conventions: { polling: { remove: 'location' } } })],
   routes: {
-    'GET /subscriptions/{subscription}/resources': ({ cloud, request, params }: RouteCall): Answer =>
-      listResources(cloud, request, `/subscriptions/${params.subscription}`),
-    'GET /subscriptions/{subscription}/resourceGroups/{group}/resources': ({
-      cloud,
-      request,
-      params,
-    }: RouteCall): Answer => {
-      const group = requireResource(cloud, idOf(`/subscriptions/${params.subscription}/resourceGroups/${params.group}`))
-      return listResources(cloud, request, group.id)
-    },
+    'GET /subscriptions/{subscription}/resources': listResources,
+    'GET /subscriptions/{subscription}/resourceGroups/{group}/resources': listResources,
   },
 }

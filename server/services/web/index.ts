@@ -24,7 +24,6 @@ import { sourceControlTokens } from './source-control-tokens.ts'
 import { staticSiteDomains } from './static/domains.ts'
 import { staticSiteLinks } from './static/links.ts'
 import { staticSites } from './static/sites.ts'
-import { delegatedSubnets } from './subnets.ts'
 
 export const webServices: readonly Service[] = [
   webConventions,
@@ -38,7 +37,6 @@ export const webServices: readonly Service[] = [
   publishing,
   swaps,
   networking,
-  delegatedSubnets,
   sourceControl,
   sourceControlTokens,
   functions,

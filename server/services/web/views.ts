@@ -1,10 +1,10 @@
 // Shapes and made-up values that all of Web's answers share.
-import { type Call, type Cloud, conform, displayRegion, idOf, type Resource, topLevelOf } from '../../arm/door.ts'
+import { type Call, type Cloud, conform, displayRegion, type Resource, regionOf } from '../../arm/door.ts'
 import { isObject, type JsonObject } from '../../common/json.ts'
 
 /** Web answers with a region's display name, and gives children their parent's. */
 export function presentLocation(view: Resource<unknown>, cloud: Cloud): void {
-  const location = cloud.get(topLevelOf(idOf(view.id)).key)?.location
+  const location = regionOf(cloud, view.id)
   if (location) view.location = displayRegion(location)
 }
 

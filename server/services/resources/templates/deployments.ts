@@ -1,37 +1,20 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Call, Cloud, ResourceId, RouteCall, Service } from '../../../arm/door.ts'
-import {
-  ArmError,
-  defineRules,
-  defineType,
-  idOf,
-  listAnswer,
-  pollingHeaders,
-  requireResource,
-} from '../../../arm/door.ts'
+import { ArmError, defineType, idOf, listAnswer, pollingHeaders, requireResource } from '../../../arm/door.ts'
 import { type Answer, answer, ok } from '../../../common/http.ts'
 import { type DeploymentSecrets, prepareDeployment, resumeDeployments, startDeployment } from './deploy.ts'
 import { describeDeployment } from './description.ts'
+import { deploymentRules } from './errors.ts'
 import { parseLenientJson } from './lenient-json.ts'
-import { sourceRules } from './sources.ts'
 import { DEPLOYMENT } from './steps.ts'
 
 /** Unless a scenario slows one of its steps, a deployment has ended by the time it is answered. */
 const ANSWER_WITHIN_MS = 2000
 
-const rules = defineRules({}, DEPLOYMENT, {
-  'deployment-active': {
-    summary: 'A deployment is replaced or deleted while it is still running.',
-    status: 409,
-    code: 'DeploymentActive',
-    evidence: ['https://github.com/microsoft/mwt-ds/issues/29'],
-  },
-})
-
 function refuseWhileActive(cloud: Cloud, id: ResourceId): void {
   if (!cloud.operations.unfinishedOn(id.id)) return
   cloud.refuse(
-    rules['deployment-active'],
+    deploymentRules['deployment-active'],
     `Unable to edit or replace deployment '${id.name}': the previous deployment is still active.`,
   )
 }
@@ -84,7 +67,7 @@ const SCOPES = [
 ]
 
 export const deployments: Service = {
-  rules: [rules, sourceRules],
+  rules: [deploymentRules],
   types: [
     defineType({
       type: DEPLOYMENT,

@@ -1,21 +1,14 @@
-import { ArmError, type Cloud, defineRules, invalidContent, notImplemented } from '../../../arm/door.ts'
+import { ArmError, type Cloud, invalidContent, notImplemented } from '../../../arm/door.ts'
 import { fieldOf, isObject, type Json, type JsonObject } from '../../../common/json.ts'
 import { readVaultSecret } from '../../key-vault/look-up.ts'
 import { asText } from './arguments.ts'
-import { invalidTemplate } from './errors.ts'
+import { deploymentRules, invalidTemplate } from './errors.ts'
 import { parseLenientJson } from './lenient-json.ts'
 import { section } from './parameters.ts'
 import type { DeploymentSource } from './validation.ts'
 
 /** Stands for a secret in a vault that the emulator does not hold. */
 const ASSUMED_SECRET = 'Assumed-by-Fauxzure-1'
-
-export const sourceRules = defineRules({}, 'Microsoft.Resources/deployments', {
-  'deployment-secret-unavailable': {
-    summary: "A parameter's secret is missing or disabled, or its vault is not enabled for template deployment.",
-    code: 'KeyVaultParameterReferenceSecretRetrieveFailed',
-  },
-})
 
 async function linked(
   cloud: Cloud,
@@ -51,7 +44,7 @@ function referencedSecret(cloud: Cloud, name: string, reference: JsonObject): st
   const path = [reference.secretName, reference.secretVersion].filter(Boolean).join('/')
   const { secret } = readVaultSecret(cloud, `https://${vault.name}.vault.azure.net/secrets/${path}`)
   if (!secret?.isEnabled || !vault.properties.enabledForTemplateDeployment)
-    cloud.refuse(sourceRules['deployment-secret-unavailable'], message)
+    cloud.refuse(deploymentRules['deployment-secret-unavailable'], message)
   return secret?.value ?? ASSUMED_SECRET
 }
 

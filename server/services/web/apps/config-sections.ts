@@ -4,17 +4,8 @@ import { type Answer, ok } from '../../../common/http.ts'
 import { cloneJson, fillDefaults, type JsonObject, valueAt } from '../../../common/json.ts'
 import { cannotFind } from '../errors.ts'
 import { partView, sentProperties, webTime } from '../views.ts'
-import {
-  APP_TYPES,
-  type App,
-  type AppCall,
-  type AppHidden,
-  type AppProperties,
-  appDefaults,
-  appEndpoints,
-  changeApp,
-  hiddenOf,
-} from './model.ts'
+import type { App, AppCall, AppHidden, AppProperties } from './model.ts'
+import { APP_TYPES, appDefaults, appEndpoints, changeApp, hiddenOf } from './model.ts'
 import { mergeConfig, presentConfig } from './site-config.ts'
 
 interface Draft {

@@ -5,16 +5,8 @@ import { fieldOf, textAt, valueAt } from '../../../common/json.ts'
 import { cannotFind, invalidValue } from '../errors.ts'
 import { newKey, partView } from '../views.ts'
 import { bindingOf, requireHost } from './functions.ts'
-import {
-  APP_TYPES,
-  type App,
-  type AppCall,
-  type AppHidden,
-  type AppProperties,
-  appOf,
-  hiddenOf,
-  isFunctionApp,
-} from './model.ts'
+import type { App, AppCall, AppHidden, AppProperties } from './model.ts'
+import { APP_TYPES, appOf, hiddenOf, isFunctionApp } from './model.ts'
 
 type Keys = Record<string, string>
 

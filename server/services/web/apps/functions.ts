@@ -8,16 +8,14 @@ import { WEB_RULES } from '../errors.ts'
 import { presentLocation } from '../views.ts'
 import { APP_TYPES, type App, type AppProperties, appOf, fullName, isFunctionApp } from './model.ts'
 
-const rules = defineRules(
-  WEB_RULES,
-  APP_TYPES.flatMap((type) => [`${type}/functions`, `${type}/host`]),
-  {
-    'web-not-a-function-app': {
-      summary: 'Functions or host keys are asked of an app that is not a function app.',
-      template: 'Site {0} is not a function app.',
-    },
+const HOSTED = APP_TYPES.flatMap((type) => [`${type}/functions`, `${type}/host`])
+
+const rules = defineRules(WEB_RULES, HOSTED, {
+  'web-not-a-function-app': {
+    summary: 'Functions or host keys are asked of an app that is not a function app.',
+    template: 'Site {0} is not a function app.',
   },
-)
+})
 
 export function requireHost(cloud: Cloud, app: App): void {
   if (!isFunctionApp(app)) cloud.refuse(rules['web-not-a-function-app'], [app.name])

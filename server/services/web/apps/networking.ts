@@ -5,19 +5,11 @@ import { SUBNET } from '../../network/subnets.ts'
 import { conventionRules, SITE, STATIC_SITE } from '../conventions.ts'
 import { WEB_RULES } from '../errors.ts'
 import { subnetsOfPlan } from '../plans.ts'
-import { checkDelegatedSubnet } from '../subnets.ts'
+import { checkDelegatedSubnet, subnetRules } from '../subnets.ts'
 import { partView, presentLocation, sentProperties } from '../views.ts'
 import { addsDomain, BINDINGS } from './host-names.ts'
-import {
-  APP_TYPES,
-  type AppCall,
-  type AppProperties,
-  type AppWrite,
-  appEndpoints,
-  appTiers,
-  changeApp,
-  tierOf,
-} from './model.ts'
+import type { AppCall, AppProperties, AppWrite } from './model.ts'
+import { APP_TYPES, appEndpoints, appTiers, changeApp, tierOf } from './model.ts'
 import { integrationName } from './site-config.ts'
 
 const MAX_SUBNETS_PER_PLAN = 2
@@ -111,7 +103,7 @@ function listRelays({ cloud, resource: app }: AppCall): Answer {
 }
 
 export const networking: Service = {
-  rules: [rules],
+  rules: [rules, subnetRules],
   types: [
     ...[SITE, STATIC_SITE].map((type) =>
       extendType({

@@ -3,7 +3,8 @@ import { valueAt } from '../../../common/json.ts'
 import { parseCidr } from '../../network/cidr.ts'
 import { PLAN, SITE, SLOT } from '../conventions.ts'
 import { CANNOT_FIND, INVALID_BECAUSE, INVALID_VALUE, WEB_RULES } from '../errors.ts'
-import { type AccessRule, APP_TYPES, type AppWrite, planOf, tierOf } from './model.ts'
+import type { Plan } from '../plans.ts'
+import { type AccessRule, APP_TYPES, type AppWrite, fullName, planOf, tierOf } from './model.ts'
 import { RULE_LISTS } from './site-config.ts'
 
 export const NAME_TAKEN = { extendedCode: '54001', template: 'Website with given name {0} already exists.' }
@@ -19,6 +20,18 @@ function hasValidName({ id: { name, isChild } }: AppWrite): boolean {
 function isWellAddressed({ ipAddress, subnetMask, tag }: AccessRule): boolean {
   if (!ipAddress || subnetMask || same(tag, 'ServiceTag')) return true
   return ipAddress.split(',').every((range) => parseCidr(range.trim()))
+}
+
+function planInOtherRegion({ cloud, resource }: AppWrite): Plan | undefined {
+  const plan = planOf(cloud, resource)
+  return plan?.location === resource.location ? undefined : plan
+}
+
+function takenName({ cloud, resource, previous }: AppWrite): string | undefined {
+  // A gateway's listener may carry an app's name too.
+  const holders = cloud.lookup(`host:${resource.properties.defaultHostName}`)
+  const apps = holders.filter(({ type }) => /^Microsoft\.Web\//i.test(type))
+  return !previous && apps.length > 1 ? fullName(resource, '-') : undefined
 }
 
 export const appRules = defineRules({ ...WEB_RULES, basis: 'reported' }, APP_TYPES, {
@@ -51,12 +64,6 @@ export const appRules = defineRules({ ...WEB_RULES, basis: 'reported' }, APP_TYP
     ],
     wayOut: 'Use a Standard plan or better.',
   },
-  'web-name-taken': {
-    ...NAME_TAKEN,
-    summary: "Another app, in any subscription, has the app's host name.",
-    status: 409,
-    evidence: ['https://github.com/serverless/serverless-azure-functions/issues/125'],
-  },
   'web-name-invalid': {
     summary: "An app's name cannot be a host name, or a slot is called production.",
     when: ({ previous }: AppWrite): boolean => !previous,
@@ -69,20 +76,34 @@ export const appRules = defineRules({ ...WEB_RULES, basis: 'reported' }, APP_TYP
   'web-plan-in-other-region': {
     ...CANNOT_FIND,
     summary: "An app's location differs from its plan's.",
+    forbids: planInOtherRegion,
     status: 404,
+    message: ['serverFarm', '{found.name}'],
     basis: 'inferred',
     evidence: ['https://github.com/microsoft/botframework-solutions/issues/2762'],
   },
   'web-move-across-webspaces': {
     summary: 'An app is moved to a plan of another resource group, region or operating system.',
+    when: ({ cloud, resource, previous }: AppWrite): unknown =>
+      previous && planOf(cloud, previous) && !same(previous.properties.webSpace, resource.properties.webSpace),
+    forbids: ({ cloud, resource }: AppWrite): unknown => planOf(cloud, resource),
     status: 409,
     extendedCode: '59602',
     template: 'Cannot change the site {0} to the App Service Plan {1} due to hosting constraints.',
+    message: ['{name}', '{found.name}'],
     evidence: [
       'https://github.com/Azure/azure-powershell/issues/17607',
       'https://github.com/MicrosoftDocs/azure-docs/pull/124603',
     ],
     wayOut: 'Replace the app.',
+  },
+  'web-name-taken': {
+    ...NAME_TAKEN,
+    summary: "Another app, in any subscription, has the app's host name.",
+    forbids: takenName,
+    status: 409,
+    message: ['{found}'],
+    evidence: ['https://github.com/serverless/serverless-azure-functions/issues/125'],
   },
   'web-stack-for-other-os': {
     ...INVALID_VALUE,
@@ -142,8 +163,12 @@ export const appRules = defineRules({ ...WEB_RULES, basis: 'reported' }, APP_TYP
   },
   'web-linux-setting-name': {
     summary: 'The name of a setting of a Linux app has a colon.',
+    when: { 'properties.reserved': true },
+    forbids: ({ hidden }: AppWrite): unknown =>
+      Object.keys(hidden.appsettings ?? {}).find((name) => name.includes(':')),
     extendedCode: '04072',
     template: "AppSetting with name '{0}' is not allowed.",
+    message: ['{found}'],
     evidence: ['https://github.com/microsoft/fhir-server/issues/783'],
     wayOut: 'Write two underscores for the colon.',
   },

@@ -5,17 +5,8 @@ import { stableGuid } from '../../../common/digest.ts'
 import { cloneJson, type JsonObject } from '../../../common/json.ts'
 import { networkIdOf } from '../../network/subnets.ts'
 import { invalidValue } from '../errors.ts'
-import {
-  type AccessRule,
-  type App,
-  type AppProperties,
-  appDefaults,
-  fullName,
-  hiddenOf,
-  isFunctionApp,
-  type SiteConfig,
-  tierOf,
-} from './model.ts'
+import type { AccessRule, App, AppProperties, SiteConfig } from './model.ts'
+import { appDefaults, fullName, hiddenOf, isFunctionApp, tierOf } from './model.ts'
 
 export const RULE_LISTS = ['ipSecurityRestrictions', 'scmIpSecurityRestrictions'] as const
 const LAST_PRIORITY = 2147483647

@@ -6,18 +6,9 @@ import { PLAN } from '../conventions.ts'
 import type { EnvironmentProperties } from '../environments.ts'
 import { type Plan, webSpaceOf } from '../plans.ts'
 import { newKey, partView, webTime } from '../views.ts'
-import { checkApp } from './checks.ts'
-import {
-  APP_TYPES,
-  type App,
-  type AppCall,
-  type AppProperties,
-  type AppWrite,
-  appDefaults,
-  isFunctionApp,
-  planOf,
-  scmHostOf,
-} from './model.ts'
+import { checkPlan } from './checks.ts'
+import type { App, AppCall, AppProperties, AppWrite } from './model.ts'
+import { APP_TYPES, appDefaults, isFunctionApp, planOf, scmHostOf } from './model.ts'
 import { derivedFields, presentApp } from './present.ts'
 import { appRules } from './rules.ts'
 import { shapeConfig } from './site-config.ts'
@@ -141,7 +132,7 @@ export const sites: Service = {
         app.properties.serverFarmId && `plan:${app.properties.serverFarmId}`,
       ],
       shape,
-      check: checkApp,
+      check: checkPlan,
       present: presentApp,
       endpoints: {
         DELETE: removeWithEmptyPlan,

@@ -3,17 +3,8 @@ import { type Answer, ok } from '../../../common/http.ts'
 import { fieldOf, type JsonObject } from '../../../common/json.ts'
 import { SITE } from '../conventions.ts'
 import { cannotFind, invalidValue } from '../errors.ts'
-import {
-  type App,
-  type AppCall,
-  type AppHidden,
-  type AppProperties,
-  appDefaults,
-  appEndpoints,
-  hiddenOf,
-  productionOf,
-  type Settings,
-} from './model.ts'
+import type { App, AppCall, AppHidden, AppProperties, Settings } from './model.ts'
+import { appDefaults, appEndpoints, hiddenOf, productionOf } from './model.ts'
 
 /** For each kind of setting, the list in `slotconfignames` of those that stay in their slot. */
 const STICKY_LISTS: Record<keyof Settings, string> = {

@@ -6,8 +6,8 @@ import {
   lastSegment,
   providerFile,
   providerIssue,
+  regionOf,
   same,
-  topLevelOf,
 } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { readVaultSecret } from '../../key-vault/look-up.ts'
@@ -67,10 +67,8 @@ const rules = defineRules(WEB_RULES, CERTIFICATE, {
 })
 
 function isNear(cloud: Cloud, first: Resource<unknown>, second: Resource<unknown>): boolean {
-  const secondId = topLevelOf(idOf(second.id))
-  return (
-    same(idOf(first.id).subscription, secondId.subscription) && first.location === cloud.get(secondId.key)?.location
-  )
+  const sharesSubscription = same(idOf(first.id).subscription, idOf(second.id).subscription)
+  return sharesSubscription && first.location === regionOf(cloud, second.id)
 }
 
 /** The certificates with a thumbprint that can be used where a resource is. */
