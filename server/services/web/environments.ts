@@ -11,7 +11,6 @@ export interface EnvironmentProperties {
   virtualNetwork?: { id?: string; name?: string; type?: string; subnet?: string }
   internalLoadBalancingMode: string
   dnsSuffix: string
-  zoneRedundant: boolean
   [field: string]: unknown
 }
 

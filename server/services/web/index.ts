@@ -1,6 +1,5 @@
 import type { Service } from '../../arm/door.ts'
 import { backups } from './apps/backups.ts'
-import { planScaling } from './apps/checks.ts'
 import { configSections } from './apps/config-sections.ts'
 import { connections } from './apps/connections.ts'
 import { deployments } from './apps/deployments.ts'
@@ -32,7 +31,6 @@ export const webServices: readonly Service[] = [
   environmentNetworking,
   names,
   sites,
-  planScaling,
   configSections,
   publishing,
   swaps,

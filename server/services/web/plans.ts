@@ -16,7 +16,6 @@ export interface PlanProperties {
   maximumElasticWorkerCount?: number
   hostingEnvironmentProfile?: { id?: string; name?: string; type?: string }
   webSpace: string
-  mdmId: string
   [field: string]: unknown
 }
 

@@ -47,9 +47,7 @@ function cancel({ cloud, id }: Call): Answer {
       `The deployment '${id.name}' cannot be cancelled, since it has ended.`,
     )
   cloud.operations.finish(running.id, new ArmError(409, 'Canceled', `The deployment '${id.name}' was canceled.`))
-  cloud.update(id.id, ({ properties }) => {
-    properties.provisioningState = 'Canceled'
-  })
+  cloud.update(id.id, ({ properties }) => Object.assign(properties, { provisioningState: 'Canceled' }))
   return answer(204)
 }
 

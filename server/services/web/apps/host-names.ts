@@ -4,7 +4,7 @@ import type { Cloud, Removal, Resource, ResourceId, Service, Write } from '../..
 import { azureDocs, defineRules, defineType, extendType, idOf, same } from '../../../arm/door.ts'
 import { findRecordSet } from '../../network/dns/find-record-set.ts'
 import { platformAddress } from '../../network/public-addresses.ts'
-import { type CertificateProperties, certificatesFor, covers } from '../certificates/certificates.ts'
+import { certificatesFor, covers } from '../certificates/certificates.ts'
 import { INVALID_VALUE, WEB_RULES } from '../errors.ts'
 import { presentLocation } from '../views.ts'
 import { APP_TYPES, type App, type AppProperties, appOf, fullName, planOf, scmHostOf } from './model.ts'
@@ -85,7 +85,7 @@ function checkNewHost(cloud: Cloud, app: App, host: string): void {
 }
 
 function checkCertificate(cloud: Cloud, app: App, host: string, thumbprint: string): void {
-  const [certificate]: Resource<CertificateProperties>[] = certificatesFor(cloud, app, thumbprint)
+  const [certificate] = certificatesFor(cloud, app, thumbprint)
   if (certificate) {
     if (!covers(certificate, host)) cloud.refuse(rules['web-certificate-for-other-host'], [thumbprint, host])
   } else if (planOf(cloud, app)) cloud.refuse(rules['web-certificate-not-found'], [thumbprint])

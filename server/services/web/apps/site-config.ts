@@ -1,11 +1,11 @@
 // The general configuration, which is `siteConfig` in an app's body and also `config/web`.
 import isEqual from 'fast-deep-equal'
-import { type Cloud, parseId, same, type Write } from '../../../arm/door.ts'
+import { type Cloud, parseId, same } from '../../../arm/door.ts'
 import { stableGuid } from '../../../common/digest.ts'
 import { cloneJson, type JsonObject } from '../../../common/json.ts'
 import { networkIdOf } from '../../network/subnets.ts'
 import { invalidValue } from '../errors.ts'
-import type { AccessRule, App, AppProperties, SiteConfig } from './model.ts'
+import type { AccessRule, App, AppWrite, SiteConfig } from './model.ts'
 import { appDefaults, fullName, hiddenOf, isFunctionApp, tierOf } from './model.ts'
 
 export const RULE_LISTS = ['ipSecurityRestrictions', 'scmIpSecurityRestrictions'] as const
@@ -54,7 +54,7 @@ function moveSecrets(config: SiteConfig, hidden: JsonObject): void {
 }
 
 /** Some switches are in both the app and its configuration. The one that a write changes wins. */
-function mirror({ resource: { properties }, previous }: Write<AppProperties>, field: string): void {
+function mirror({ resource: { properties }, previous }: AppWrite, field: string): void {
   const before = previous?.properties[field] ?? appDefaults().site[field]
   const changed = [properties[field], properties.siteConfig[field]].find((value) => (value ?? before) !== before)
   properties[field] = changed ?? before
@@ -71,11 +71,7 @@ export function mergeConfig(config: SiteConfig, sent: SiteConfig | JsonObject = 
   return Object.assign(config, sent)
 }
 
-export function shapeConfig(
-  write: Write<AppProperties>,
-  sent: SiteConfig | undefined,
-  production: App | undefined,
-): void {
+export function shapeConfig(write: AppWrite, sent: SiteConfig | undefined, production: App | undefined): void {
   const { cloud, resource, previous, hidden } = write
   // A new slot without a configuration of its own starts as a copy of production.
   const copied = previous || sent ? undefined : production

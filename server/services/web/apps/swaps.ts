@@ -21,12 +21,8 @@ function slotName(app: App): string {
 /** An app's own settings, also while it previews those of another slot. */
 export function settingsOf(cloud: Cloud, app: App): Settings {
   const hidden = hiddenOf(cloud, app)
-  const {
-    appsettings = {},
-    connectionstrings = {},
-    azurestorageaccounts = {},
-    metadata = {},
-  } = hidden.beforePreview ?? hidden
+  const own = hidden.beforePreview ?? hidden
+  const { appsettings = {}, connectionstrings = {}, azurestorageaccounts = {}, metadata = {} } = own
   return { appsettings, connectionstrings, azurestorageaccounts, metadata }
 }
 

@@ -18,7 +18,7 @@ import { INVALID_BECAUSE, INVALID_VALUE, WEB_RULES } from '../errors.ts'
 import { type PlanProperties, webSpaceOf } from '../plans.ts'
 import { presentLocation } from '../views.ts'
 
-export interface CertificateProperties {
+interface CertificateProperties {
   pfxBlob?: unknown
   password?: string
   keyVaultId?: string
@@ -30,6 +30,7 @@ export interface CertificateProperties {
   [field: string]: unknown
 }
 
+type WebCertificate = Resource<CertificateProperties>
 type CertificateWrite = Write<CertificateProperties>
 type Facts = Pick<Certificate, 'thumbprint' | 'commonName' | 'issuer' | 'dnsNames' | 'notBefore' | 'notAfter'>
 
@@ -72,18 +73,14 @@ function isNear(cloud: Cloud, first: Resource<unknown>, second: Resource<unknown
 }
 
 /** The certificates with a thumbprint that can be used where a resource is. */
-export function certificatesFor(
-  cloud: Cloud,
-  user: Resource<unknown>,
-  thumbprint: string,
-): Resource<CertificateProperties>[] {
+export function certificatesFor(cloud: Cloud, user: Resource<unknown>, thumbprint: string): WebCertificate[] {
   return cloud
     .lookup<CertificateProperties>(`web-certificate:${thumbprint}`)
     .filter((each) => isNear(cloud, user, each))
 }
 
 /** A certificate from a vault that the emulator does not hold has no known names, and is taken to fit. */
-export function covers({ properties: { hostNames = [] } }: Resource<CertificateProperties>, host: string): boolean {
+export function covers({ properties: { hostNames = [] } }: WebCertificate, host: string): boolean {
   return hostNames.length === 0 || hostNames.some((name) => same(name, host) || same(name, host.replace(/^[^.]+/, '*')))
 }
 
@@ -175,9 +172,7 @@ export const certificates: Service = {
   types: [
     defineType<CertificateProperties>({
       type: CERTIFICATE,
-      lookupKeys: ({ properties }: Resource<CertificateProperties>): string[] => [
-        `web-certificate:${properties.thumbprint}`,
-      ],
+      lookupKeys: ({ properties }: WebCertificate): string[] => [`web-certificate:${properties.thumbprint}`],
       shape,
       afterRemove: refuseWhileBound,
       present: presentLocation,

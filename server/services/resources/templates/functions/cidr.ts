@@ -1,13 +1,6 @@
 import type { Json } from '../../../../common/json.ts'
-import {
-  ADDRESS_BITS,
-  blockOf,
-  type Cidr,
-  formatAddress,
-  formatCidr,
-  parseCidr,
-  sizeOf,
-} from '../../../network/cidr.ts'
+import type { Cidr } from '../../../network/cidr.ts'
+import { ADDRESS_BITS, blockOf, formatAddress, formatCidr, parseCidr, sizeOf } from '../../../network/cidr.ts'
 import type { Arguments, FunctionTable } from '../arguments.ts'
 
 function networkOf(args: Arguments): Cidr {
