@@ -3,7 +3,7 @@ import { canonicalId, defineType, isWithin, parseId } from '../../arm/door.ts'
 import { isObject, type Json, type JsonObject } from '../../common/json.ts'
 import { networkRules } from './rules.ts'
 
-export interface NetworkType<Properties> extends TypeBehaviour<Properties> {
+interface NetworkType<Properties> extends TypeBehaviour<Properties> {
   /** 80 unless given. The naming rule also covers the inline children. `false` turns it off. */
   readonly maxNameLength?: number | false
   /** Reduces each nested `{ id, ... }` to its ID, in the letter case in which the target is stored. */
@@ -41,7 +41,7 @@ function tidyReferences(cloud: Cloud, ownId: string, value: Json | undefined): J
   return value
 }
 
-export function tidyAllReferences({ cloud, id, resource }: Write): void {
+function tidyAllReferences({ cloud, id, resource }: Write): void {
   const children = cloud.type(id.type).inline.map(({ field }) => field)
   for (const [field, value] of Object.entries(resource.properties)) {
     if (!children.includes(field)) resource.properties[field] = tidyReferences(cloud, resource.id, value)

@@ -1,5 +1,5 @@
 // Public addresses come from the ranges set aside for benchmarks and documentation, which route nowhere.
-import { type Cloud, emulatorFailure, type Resource, same } from '../../arm/door.ts'
+import { type Cloud, emulatorFailure } from '../../arm/door.ts'
 import { digest } from '../../common/digest.ts'
 import { ADDRESS_BITS, blockOf, type Cidr, formatAddress, type IpVersion, parseCidr, sizeOf } from './cidr.ts'
 
@@ -27,11 +27,6 @@ export function publicAddressKey(address: string | undefined): string | undefine
 /** For `lookupKeys`, so that `cloud.lookup('host:FQDN')` finds the holder. */
 export function hostKey(host: string | undefined): string | undefined {
   return host && `host:${host}`
-}
-
-/** The resources of one type that list a host name in `hostKey`. */
-export function holdersOfHost(cloud: Cloud, host: string, type: string): Resource[] {
-  return cloud.lookup(`host:${host}`).filter((holder) => same(holder.type, type))
 }
 
 export function isPublicAddressFree(cloud: Cloud, address: string): boolean {

@@ -1,13 +1,6 @@
 // How Network refuses, and the rules that all of its types share.
-import {
-  azureDocs,
-  type Conventions,
-  defineRules,
-  idOf,
-  providerIssue,
-  type Reference,
-  type RuleConventions,
-} from '../../arm/door.ts'
+import type { Conventions, Reference, RuleConventions } from '../../arm/door.ts'
+import { azureDocs, defineRules, idOf, providerIssue } from '../../arm/door.ts'
 
 /** For the rules of the main Network service. A row's types leave out the namespace. */
 export const NETWORK: RuleConventions = { typePrefix: 'Microsoft.Network/', code: 'BadRequest' }

@@ -8,8 +8,6 @@ import { NETWORK } from '../rules.ts'
 import { networkIdOf, occupantsOf, VIRTUAL_NETWORK } from '../subnets.ts'
 import { holderOf } from './public-ip-attachments.ts'
 
-const PLAN = 'Microsoft.Network/ddosProtectionPlans'
-
 const rules = defineRules(NETWORK, 'ddosProtectionPlans', {
   'ddos-plan-delete-in-use': {
     summary: 'A DDoS protection plan is deleted while a virtual network or a public IP address uses it.',
@@ -49,7 +47,7 @@ export const ddosProtection: Service = {
   rules: [rules],
   types: [
     networkType({
-      type: PLAN,
+      type: 'Microsoft.Network/ddosProtectionPlans',
       present: listsReferrers({ virtualNetworks: VIRTUAL_NETWORK, publicIPAddresses: PUBLIC_IP }),
     }),
     extendType({ type: VIRTUAL_NETWORK, endpoints: { 'POST ddosProtectionStatus': protectionInNetwork } }),

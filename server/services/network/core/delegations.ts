@@ -6,16 +6,8 @@ import { type Answer, ok } from '../../../common/http.ts'
 import { isObject, itemsAt, valueAt } from '../../../common/json.ts'
 import { lazyData } from '../../../package-files.ts'
 import { NETWORK } from '../rules.ts'
-import {
-  type Delegation,
-  delegatedServices,
-  isDelegatedTo,
-  occupantsOf,
-  SUBNET,
-  type Subnet,
-  type SubnetProperties,
-  VIRTUAL_NETWORK,
-} from '../subnets.ts'
+import type { Delegation, Subnet, SubnetProperties } from '../subnets.ts'
+import { delegatedServices, isDelegatedTo, occupantsOf, SUBNET, VIRTUAL_NETWORK } from '../subnets.ts'
 
 /** The actions that Azure grants to each service that a subnet can be delegated to. */
 export const delegationActions: () => Record<string, string[]> = lazyData('network/delegations.json')

@@ -1,6 +1,5 @@
 import type { Service } from '../../../arm/door.ts'
 import { availability } from './availability.ts'
-import { customIpPrefixes } from './custom-ip-prefixes.ts'
 import { ddosProtection } from './ddos.ts'
 import { delegations } from './delegations.ts'
 import { effectiveSettings } from './effective.ts'
@@ -32,7 +31,6 @@ export const coreServices: readonly Service[] = [
   routeTables,
   publicIps,
   publicIpPrefixes,
-  customIpPrefixes,
   natGateways,
   ddosProtection,
   networkInterfaces,

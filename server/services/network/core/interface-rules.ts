@@ -1,6 +1,6 @@
 // What Azure refuses of a network interface and its IP configurations.
 
-import type { Cloud, Removal, Resource, Write } from '../../../arm/door.ts'
+import type { Cloud, Reference, Removal, Resource, Write } from '../../../arm/door.ts'
 import { defineRules, providerDocs, providerIssue, same } from '../../../arm/door.ts'
 import type { SubResource } from '../../shared/relations.ts'
 import type { IpConfigurationProperties } from '../ip-configurations.ts'
@@ -30,6 +30,7 @@ export interface InterfaceProperties {
 }
 
 const MACHINE = 'Microsoft.Compute/virtualMachines'
+const HAS_NO_OWNER = { 'properties.privateEndpoint': false, 'properties.privateLinkService': false }
 
 export const interfaceRules = defineRules(NETWORK, 'networkInterfaces', {
   'nic-delete-in-use': {
@@ -48,35 +49,55 @@ export const interfaceRules = defineRules(NETWORK, 'networkInterfaces', {
   },
   'nic-of-private-endpoint-changed': {
     summary: 'The network interface of a private endpoint or a private link service is written by a user.',
+    when: ({ cloud, id }): boolean => cloud.request?.id?.key === id.key,
+    forbids: ({ previous }): unknown => previous && ownerOf(previous),
+    stage: 'shape',
     code: 'CannotModifyNicAttachedToPrivateEndpoint',
+    message: 'Network interface {id} is attached to {found}. It can not be modified by user.',
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/29319'],
   },
   'nic-needs-one-primary': {
     summary: 'A network interface has no IP configuration, or not exactly one that is primary.',
-    when: { 'properties.privateEndpoint': false, 'properties.privateLinkService': false },
+    when: HAS_NO_OWNER,
     needs: ({ cloud, id }): boolean =>
       configurationsOf(cloud, id.key).filter(({ properties }) => properties.primary).length === 1,
     message: 'Network interface {id} must have exactly one primary IP configuration.',
     evidence: [providerDocs('network_interface')],
   },
+  'nic-in-subnet-of-a-service': {
+    summary: 'A network interface is put in a delegated subnet that its service uses.',
+    when: HAS_NO_OWNER,
+    forbids: findServiceInSubnet,
+    code: 'SubnetWithExternalResourcesCannotBeUsedByOtherResources',
+    message:
+      'Subnet {found.subnetId} referenced by resource {id} cannot be used because it contains external resources. The external resources in this subnet are {found.tenant}.',
+    evidence: ['https://github.com/dstackai/dstack/issues/3931'],
+  },
   'nic-in-two-subnets': {
     summary: 'The IP configurations of one network interface are in different subnets.',
+    when: HAS_NO_OWNER,
+    forbids: findInSecondSubnet,
     code: 'IpConfigurationsOnSameNicCannotUseDifferentSubnets',
+    message:
+      'IPConfigurations on a Nic cannot belong to different subnets. The subnet of {found.name} differs from the first in {id}.',
     basis: 'inferred',
     evidence: ['https://github.com/Azure/azure-sdk-for-java/issues/1865'],
   },
   'nic-secondary-in-gateway-pool': {
     summary: 'A secondary IP configuration joins the backend pool of an Application Gateway.',
+    forbids: ({ cloud, id }): unknown =>
+      configurationsOf(cloud, id.key).find(
+        ({ properties }) => !properties.primary && properties.applicationGatewayBackendAddressPools?.length,
+      ),
     code: 'ApplicationGatewayLoadBalancingNotSupportedOnSecondaryIpConfigurations',
+    message:
+      'Network Interface with Id: {id} has a secondary IpConfigurations {found.name} is using ApplicationGatewayAddressPools. ApplicationGateway loadbalancing is not supported for secondary IpConfigurations.',
     basis: 'recorded',
-  },
-  'nic-in-subnet-of-a-service': {
-    summary: 'A network interface is put in a delegated subnet that its service uses.',
-    code: 'SubnetWithExternalResourcesCannotBeUsedByOtherResources',
-    evidence: ['https://github.com/dstackai/dstack/issues/3931'],
   },
   'nic-nat-rule-taken': {
     summary: 'An inbound NAT rule is associated with a second IP configuration.',
+    forbids: findSharedNatRule,
+    message: 'Inbound NAT rule {found.rule} is already used by {found.user}.',
   },
   'nic-effective-needs-machine': {
     summary: 'Effective routes or security rules are asked of an interface that no virtual machine uses.',
@@ -95,57 +116,28 @@ export function configurationsOf(cloud: Cloud, interfaceId: string): Resource<Co
   return cloud.children<ConfigurationProperties>(interfaceId, 'ipConfigurations')
 }
 
-export function refuseChangeOfOwned({ cloud, previous }: Write<InterfaceProperties>): void {
-  const owner = previous && ownerOf(previous)
-  if (owner) {
-    cloud.refuse(
-      interfaceRules['nic-of-private-endpoint-changed'],
-      `Network interface ${previous.id} is attached to ${owner.id}. It can not be modified by user.`,
-    )
-  }
-}
-
-function checkSubnet(cloud: Cloud, interfaceId: string, subnetId: string | undefined): void {
+function findServiceInSubnet({ cloud, id }: Write): object | undefined {
+  const subnetId = configurationsOf(cloud, id.key)[0]?.properties.subnet?.id
   const subnet = cloud.get<SubnetProperties>(subnetId)
   const [tenant] = subnet ? delegatedServices(subnet).flatMap((service) => tenantsOf(cloud, subnet.id, service)) : []
-  if (!tenant) return
-  cloud.refuse(
-    interfaceRules['nic-in-subnet-of-a-service'],
-    `Subnet ${subnetId} referenced by resource ${interfaceId} cannot be used because it contains external resources. The external resources in this subnet are ${tenant.id}.`,
-  )
+  return tenant && { subnetId, tenant }
 }
 
-export function checkInterface({ cloud, resource }: Write<InterfaceProperties>): void {
-  if (ownerOf(resource)) return
-  const { id } = resource
-  const configurations = configurationsOf(cloud, id)
-  const subnetId = configurations[0]?.properties.subnet?.id
-  checkSubnet(cloud, id, subnetId)
-  for (const { name, properties } of configurations) {
-    if (subnetId && !same(properties.subnet?.id ?? subnetId, subnetId)) {
-      cloud.refuse(
-        interfaceRules['nic-in-two-subnets'],
-        `IPConfigurations on a Nic cannot belong to different subnets. The subnet of ${name} differs from the first in ${id}.`,
-      )
-    }
-    if (!properties.primary && properties.applicationGatewayBackendAddressPools?.length) {
-      cloud.refuse(
-        interfaceRules['nic-secondary-in-gateway-pool'],
-        `Network Interface with Id: ${id} has a secondary IpConfigurations ${name} is using ApplicationGatewayAddressPools. ApplicationGateway loadbalancing is not supported for secondary IpConfigurations.`,
-      )
-    }
-    for (const rule of properties.loadBalancerInboundNatRules ?? []) {
-      const [first, second] = cloud.referrers(rule.id ?? '', INTERFACE_CONFIGURATION)
-      if (second)
-        cloud.refuse(
-          interfaceRules['nic-nat-rule-taken'],
-          `Inbound NAT rule ${rule.id} is already used by ${first?.source.id}.`,
-        )
-    }
-  }
+function findInSecondSubnet({ cloud, id }: Write): Resource<ConfigurationProperties> | undefined {
+  const [first, ...others] = configurationsOf(cloud, id.key)
+  const subnetId = first?.properties.subnet?.id
+  return others.find(({ properties }) => subnetId && !same(properties.subnet?.id ?? subnetId, subnetId))
 }
 
-export function refuseRemovalOfOwned({ cloud, resource }: Removal<InterfaceProperties>): void {
+function findSharedNatRule({ cloud, id }: Write): object | undefined {
+  const usersOf = (rule: Link): Reference[] => cloud.referrers(rule.id ?? '', INTERFACE_CONFIGURATION)
+  const rule = configurationsOf(cloud, id.key)
+    .flatMap(({ properties }) => properties.loadBalancerInboundNatRules ?? [])
+    .find((each) => usersOf(each).length > 1)
+  return rule && { rule, user: usersOf(rule)[0]?.source }
+}
+
+export function refuseWhileOwned({ cloud, resource }: Removal<InterfaceProperties>): void {
   const owner = cloud.get(ownerOf(resource)?.id)
   if (!owner) return
   cloud.refuse(

@@ -6,6 +6,7 @@ import type { Link } from '../links.ts'
 import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { networkIdOf, SUBNET, type SubnetProperties } from '../subnets.ts'
+import type { PrefixProperties } from './public-ip-prefixes.ts'
 import { zoneRules } from './zones.ts'
 
 interface NatProperties {
@@ -43,34 +44,30 @@ const rules = defineRules(NETWORK, 'natGateways', {
   },
   'nat-gateway-sku-mismatch': {
     summary: 'A NAT gateway is given a public IP address or prefix of another SKU.',
+    forbids: (write): unknown => addressesOf(write).find(({ sku }) => !same(sku?.name, write.resource.sku?.name)),
+    message: '{sku.name} sku NAT gateway {id} cannot reference {found.sku.name} sku resource {found}.',
     evidence: [providerDocs('nat_gateway_public_ip_association')],
   },
   'nat-gateway-too-many-addresses': {
     summary: 'The addresses and prefixes of a NAT gateway come to more than 16 IPv4 addresses.',
+    forbids: excessiveAddressCount,
+    message: `NAT gateway {id} has {found} public IP addresses, and at most ${MAX_ADDRESSES} are allowed.`,
     evidence: [azureDocs('articles/virtual-network/ip-services/public-ip-address-prefix')],
   },
 })
 
-function checkAddresses({ cloud, resource: { id, sku, properties } }: Write<NatProperties>): void {
+function addressesOf({ cloud, resource: { properties } }: Write<NatProperties>): Resource<PrefixProperties>[] {
+  const links = [...(properties.publicIpAddresses ?? []), ...(properties.publicIpPrefixes ?? [])]
+  return links.flatMap(({ id }) => cloud.get<PrefixProperties>(id) ?? [])
+}
+
+function excessiveAddressCount(write: Write<NatProperties>): number | undefined {
   let count = 0
-  for (const reference of [...(properties.publicIpAddresses ?? []), ...(properties.publicIpPrefixes ?? [])]) {
-    const used = cloud.get<{ ipPrefix?: string; publicIPAddressVersion?: string }>(reference.id)
-    if (!used) continue
-    if (!same(used.sku?.name, sku?.name)) {
-      cloud.refuse(
-        rules['nat-gateway-sku-mismatch'],
-        `${sku?.name} sku NAT gateway ${id} cannot reference ${used.sku?.name} sku resource ${used.id}.`,
-      )
-    }
-    const range = parseCidr(used.properties.ipPrefix)
-    if (!same(used.properties.publicIPAddressVersion, 'IPv6')) count += range ? Number(sizeOf(range)) : 1
+  for (const { properties } of addressesOf(write)) {
+    const range = parseCidr(properties.ipPrefix)
+    if (!same(properties.publicIPAddressVersion, 'IPv6')) count += range ? Number(sizeOf(range)) : 1
   }
-  if (count > MAX_ADDRESSES) {
-    cloud.refuse(
-      rules['nat-gateway-too-many-addresses'],
-      `NAT gateway ${id} has ${count} public IP addresses, and at most ${MAX_ADDRESSES} are allowed.`,
-    )
-  }
+  return count > MAX_ADDRESSES ? count : undefined
 }
 
 const userKey = (gatewayId: string, networkId = ''): string => `nat-user:${gatewayId}:${networkId}`
@@ -91,7 +88,6 @@ export const natGateways: Service = {
       },
       tidiesReferences: true,
       constraints: [{ sameRegion: ADDRESS_LINKS }],
-      check: checkAddresses,
       present: listsReferrers({ subnets: SUBNET }),
     }),
     ...zoneRules(NAT_GATEWAY),

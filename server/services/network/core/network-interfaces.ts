@@ -3,16 +3,8 @@ import { digest } from '../../../common/digest.ts'
 import { takesPrivateAddress } from '../ip-configurations.ts'
 import { networkType } from '../network-type.ts'
 import { networkIdOf } from '../subnets.ts'
-import {
-  checkInterface,
-  INTERFACE,
-  INTERFACE_CONFIGURATION,
-  type InterfaceProperties,
-  interfaceRules,
-  machineOf,
-  refuseChangeOfOwned,
-  refuseRemovalOfOwned,
-} from './interface-rules.ts'
+import type { InterfaceProperties } from './interface-rules.ts'
+import { INTERFACE, INTERFACE_CONFIGURATION, interfaceRules, machineOf, refuseWhileOwned } from './interface-rules.ts'
 import type { NetworkProperties } from './virtual-networks.ts'
 
 const REGIONAL_LINKS = [
@@ -27,11 +19,8 @@ function networkOf(cloud: Cloud, { ipConfigurations }: InterfaceProperties): Res
   return cloud.get<NetworkProperties>(networkIdOf(ipConfigurations?.[0]?.properties?.subnet?.id ?? ''))
 }
 
-function shapeInterface(write: Write<InterfaceProperties>): void {
-  const { cloud, id, resource } = write
-  const { properties } = resource
+function shapeInterface({ cloud, id, resource: { properties } }: Write<InterfaceProperties>): void {
   if (cloud.request?.id?.key === id.key) {
-    refuseChangeOfOwned(write)
     delete properties.privateEndpoint
     delete properties.privateLinkService
   }
@@ -85,8 +74,7 @@ export const networkInterfaces: Service = {
       tidiesReferences: true,
       constraints: [{ sameRegion: 'properties.networkSecurityGroup.id' }],
       shape: shapeInterface,
-      check: checkInterface,
-      afterRemove: refuseRemovalOfOwned,
+      afterRemove: refuseWhileOwned,
       present: presentInterface,
     }),
     networkType({

@@ -54,6 +54,10 @@ export const peeringRules = defineRules(NETWORK, 'virtualNetworks/virtualNetwork
   },
   'peering-second-gateway-source': {
     summary: 'A peering uses remote gateways, and its network has a gateway of its own or through another peering.',
+    when: startsUsingRemoteGateways,
+    forbids: hasSecondGatewaySource,
+    message:
+      'Peering {id} cannot have UseRemoteGateways flag set to true, because virtual network {parent} already has a gateway, or another peering that uses remote gateways.',
     evidence: ['https://github.com/MicrosoftDocs/azure-docs/pull/4197'],
   },
   'peering-duplicate': {
@@ -129,22 +133,14 @@ function lacksRemoteGateway({ cloud, resource }: Write<PeeringProperties>): bool
   )
 }
 
-function checkOneGatewaySource(cloud: Cloud, peering: Peering): void {
-  const localId = parentIdOf(peering)
-  const users = cloud
-    .children<PeeringProperties>(localId, 'virtualNetworkPeerings')
-    .filter(({ properties }) => properties.useRemoteGateways)
-  if (users.length > 1 || gatewaysOf(cloud, localId).length > 0) {
-    cloud.refuse(
-      peeringRules['peering-second-gateway-source'],
-      `Peering ${peering.id} cannot have UseRemoteGateways flag set to true, because virtual network ${localId} already has a gateway, or another peering that uses remote gateways.`,
-    )
-  }
+function hasSecondGatewaySource({ cloud, resource }: Write<PeeringProperties>): boolean {
+  const localId = parentIdOf(resource)
+  const peerings = cloud.children<PeeringProperties>(localId, 'virtualNetworkPeerings')
+  const users = peerings.filter(({ properties }) => properties.useRemoteGateways)
+  return users.length > 1 || gatewaysOf(cloud, localId).length > 0
 }
 
-export function checkPeering(write: Write<PeeringProperties>): void {
-  const { cloud, resource: peering, previous } = write
-  if (startsUsingRemoteGateways(write)) checkOneGatewaySource(cloud, peering)
+export function checkPeering({ cloud, resource: peering, previous }: Write<PeeringProperties>): void {
   if (previous) return
   const [localId, remoteId] = [parentIdOf(peering), remoteIdOf(peering)]
   const [first, second] = cloud.lookup(peeringKey(localId, remoteId))

@@ -19,7 +19,6 @@ import {
 } from './peering-rules.ts'
 import type { NetworkProperties } from './virtual-networks.ts'
 
-const PEERING = `${VIRTUAL_NETWORK}/virtualNetworkPeerings`
 const REMOTE_PATH = 'properties.remoteVirtualNetwork.id'
 
 function prefixesAt(cloud: Cloud, networkId: string): string[] | undefined {
@@ -82,7 +81,7 @@ export const peerings: Service = {
   rules: [peeringRules],
   types: [
     networkType<PeeringProperties>({
-      type: PEERING,
+      type: `${VIRTUAL_NETWORK}/virtualNetworkPeerings`,
       defaults: {
         properties: {
           allowVirtualNetworkAccess: true,

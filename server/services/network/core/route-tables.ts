@@ -14,7 +14,6 @@ export interface RouteProperties {
 }
 
 const ROUTE_TABLE = 'Microsoft.Network/routeTables'
-const ROUTE = `${ROUTE_TABLE}/routes`
 
 const rules = defineRules(NETWORK, 'routeTables/routes', {
   'route-table-delete-in-use': {
@@ -76,7 +75,7 @@ export const routeTables: Service = {
       present: listsReferrers({ subnets: SUBNET }),
     }),
     networkType<RouteProperties>({
-      type: ROUTE,
+      type: `${ROUTE_TABLE}/routes`,
       defaults: { properties: { hasBgpOverride: false } },
       // Before a firewall's subnet judges a route that lacks its next hop.
       constraints: [{ required: 'properties.nextHopType', stage: 'before-check' }, { maxPerParent: 1000 }],

@@ -1,12 +1,5 @@
-import {
-  type Call,
-  type Cloud,
-  defineRules,
-  providerIssue,
-  type Resource,
-  type Service,
-  same,
-} from '../../../arm/door.ts'
+import type { Call, Cloud, Resource, Service } from '../../../arm/door.ts'
+import { defineRules, providerIssue, same } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { cloneJson } from '../../../common/json.ts'
 import { backReferences } from '../../shared/relations.ts'

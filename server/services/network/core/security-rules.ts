@@ -1,12 +1,4 @@
-import {
-  type Cloud,
-  defineRules,
-  providerDocs,
-  providerIssue,
-  type Resource,
-  type Service,
-  type Write,
-} from '../../../arm/door.ts'
+import { defineRules, providerDocs, providerIssue, type Resource, type Service, type Write } from '../../../arm/door.ts'
 import { parseAddressOrCidr } from '../cidr.ts'
 import { parentIdOf } from '../links.ts'
 import { networkType } from '../network-type.ts'
@@ -14,9 +6,9 @@ import { NETWORK } from '../rules.ts'
 import { parsePortRange, SECURITY_GROUP, type SecurityRuleProperties, valuesOf } from '../traffic.ts'
 
 type SecurityRule = Resource<SecurityRuleProperties>
-type Side = (typeof SIDES)[number]
 
 const SIDES = ['source', 'destination'] as const
+const TAG = /^(\*|[a-z][\w.-]*)$/i
 const MISSING =
   'Required security rule parameters are missing for security rule with Id: {id}. Security rule must specify'
 
@@ -36,12 +28,6 @@ const rules = defineRules(NETWORK, 'networkSecurityGroups/securityRules', {
     evidence: [providerIssue(11137)],
     wayOut: 'To swap two priorities, move one rule to a free priority in an earlier apply.',
   },
-  'nsg-tag-in-prefix-list': {
-    summary: 'A service tag or * is put in the plural list of address prefixes.',
-    code: 'SecurityRuleParameterContainsUnsupportedValue',
-    evidence: [providerIssue(5617)],
-    wayOut: 'Use the singular field, with one rule for each tag.',
-  },
   'nsg-priority-out-of-range': {
     summary: "A rule's priority is not between 100 and 4096.",
     cases: [
@@ -49,17 +35,6 @@ const rules = defineRules(NETWORK, 'networkSecurityGroups/securityRules', {
       { required: 'properties.priority', message: invalidPriority('0') },
     ],
     evidence: [providerDocs('network_security_rule')],
-  },
-  'nsg-invalid-port-range': {
-    summary: 'A port range is not *, a port, or two ports with a dash between them.',
-    code: 'SecurityRuleInvalidPortRange',
-    evidence: ['https://github.com/Azure/azure-cli/issues/23499'],
-    wayOut: 'Put several ports in the plural field, not in one string with commas.',
-  },
-  'nsg-invalid-address-prefix': {
-    summary: 'An address prefix is no address, service tag or CIDR block, or has bits set beyond its length.',
-    code: 'SecurityRuleInvalidAddressPrefix',
-    evidence: [providerIssue(16761), 'https://github.com/Azure/azure-powershell/issues/4557'],
   },
   'nsg-rule-incomplete': {
     summary: 'A rule lacks its addresses or its ports, for the source or the destination.',
@@ -78,40 +53,47 @@ const rules = defineRules(NETWORK, 'networkSecurityGroups/securityRules', {
     code: 'SecurityRuleParametersMissing',
     evidence: ['https://github.com/Azure/sap-hana/issues/135'],
   },
+  'nsg-invalid-address-prefix': {
+    summary: 'An address prefix is no address, service tag or CIDR block, or has bits set beyond its length.',
+    forbids: (write): unknown => tagsIn(write).find(({ value }) => !TAG.test(value)),
+    code: 'SecurityRuleInvalidAddressPrefix',
+    message: 'Security rule {id} has invalid Address prefix. Value provided: {found.value}',
+    evidence: [providerIssue(16761), 'https://github.com/Azure/azure-powershell/issues/4557'],
+  },
+  'nsg-tag-in-prefix-list': {
+    summary: 'A service tag or * is put in the plural list of address prefixes.',
+    forbids: (write): unknown => tagsIn(write).find(({ value, isListed }) => isListed && TAG.test(value)),
+    code: 'SecurityRuleParameterContainsUnsupportedValue',
+    message:
+      "Security rule parameter {found.side}AddressPrefix for rule with Id {id} cannot specify existing VIRTUALNETWORK, INTERNET, AZURELOADBALANCER, '*' or system tags. Unsupported value used: {found.value}.",
+    evidence: [providerIssue(5617)],
+    wayOut: 'Use the singular field, with one rule for each tag.',
+  },
+  'nsg-invalid-port-range': {
+    summary: 'A port range is not *, a port, or two ports with a dash between them.',
+    forbids: findInvalidPorts,
+    code: 'SecurityRuleInvalidPortRange',
+    message:
+      "Security rule has invalid Port range. Value provided: {found.range}. Value should be an integer OR integer range with '-' delimiter. Valid range 0-65535.",
+    evidence: ['https://github.com/Azure/azure-cli/issues/23499'],
+    wayOut: 'Put several ports in the plural field, not in one string with commas.',
+  },
 })
 
-function checkAddresses(cloud: Cloud, { id, properties }: SecurityRule, side: Side): void {
-  const [prefix, list = []] = [properties[`${side}AddressPrefix`], properties[`${side}AddressPrefixes`]]
-  for (const value of valuesOf(prefix, list).filter((text) => !parseAddressOrCidr(text)?.isAligned)) {
-    if (!/^(\*|[a-z][\w.-]*)$/i.test(value)) {
-      cloud.refuse(
-        rules['nsg-invalid-address-prefix'],
-        `Security rule ${id} has invalid Address prefix. Value provided: ${value}`,
-      )
-    } else if (list.includes(value)) {
-      cloud.refuse(
-        rules['nsg-tag-in-prefix-list'],
-        `Security rule parameter ${side}AddressPrefix for rule with Id ${id} cannot specify existing VIRTUALNETWORK, INTERNET, AZURELOADBALANCER, '*' or system tags. Unsupported value used: ${value}.`,
-      )
-    }
-  }
+/** The address prefixes of both sides that are no address or CIDR block, and so must be service tags or `*`. */
+function tagsIn({ resource }: Write<SecurityRuleProperties>): { side: string; value: string; isListed: boolean }[] {
+  return SIDES.flatMap((side) => {
+    const list = resource.properties[`${side}AddressPrefixes`] ?? []
+    return valuesOf(resource.properties[`${side}AddressPrefix`], list)
+      .filter((value) => !parseAddressOrCidr(value)?.isAligned)
+      .map((value) => ({ side, value, isListed: list.includes(value) }))
+  })
 }
 
-function checkPorts(cloud: Cloud, { properties }: SecurityRule, side: Side): void {
-  const ranges = valuesOf(properties[`${side}PortRange`], properties[`${side}PortRanges`])
-  for (const range of ranges.filter((text) => !parsePortRange(text))) {
-    cloud.refuse(
-      rules['nsg-invalid-port-range'],
-      `Security rule has invalid Port range. Value provided: ${range}. Value should be an integer OR integer range with '-' delimiter. Valid range 0-65535.`,
-    )
-  }
-}
-
-function checkRule({ cloud, resource }: Write<SecurityRuleProperties>): void {
-  for (const side of SIDES) {
-    checkAddresses(cloud, resource, side)
-    checkPorts(cloud, resource, side)
-  }
+function findInvalidPorts({ resource: { properties } }: Write<SecurityRuleProperties>): object | undefined {
+  const ranges = SIDES.flatMap((side) => valuesOf(properties[`${side}PortRange`], properties[`${side}PortRanges`]))
+  const range = ranges.find((text) => !parsePortRange(text))
+  return range === undefined ? undefined : { range }
 }
 
 export const securityRules: Service = {
@@ -134,7 +116,6 @@ export const securityRules: Service = {
         { sameRegion: SIDES.map((side) => `properties.${side}ApplicationSecurityGroups.id`) },
         { maxPerParent: 2000 },
       ],
-      check: checkRule,
     }),
   ],
 }

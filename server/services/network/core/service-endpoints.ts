@@ -21,7 +21,6 @@ export const ENDPOINT_SERVICES = [
   'Web',
 ].map((name) => `Microsoft.${name}`)
 
-const POLICY = 'Microsoft.Network/serviceEndpointPolicies'
 const SERVICE_PATH = 'properties.serviceEndpoints.service'
 
 const rules = defineRules(NETWORK, 'virtualNetworks/subnets', {
@@ -48,7 +47,7 @@ export const serviceEndpoints: Service = {
   types: [
     extendType<SubnetProperties>({ type: SUBNET, shape: shapeEndpoints }),
     networkType({
-      type: POLICY,
+      type: 'Microsoft.Network/serviceEndpointPolicies',
       inline: { serviceEndpointPolicyDefinitions: {} },
       constraints: [{ inUse: true }],
       present: listsReferrers({ subnets: SUBNET }),

@@ -1,15 +1,7 @@
 // Where a subnet may lie: inside its network, beside no other, and still around the addresses that it has given out.
 
-import {
-  azureDocs,
-  type Cloud,
-  defineRules,
-  lastSegment,
-  providerIssue,
-  type Resource,
-  same,
-  type Write,
-} from '../../../arm/door.ts'
+import type { Cloud, Resource, Write } from '../../../arm/door.ts'
+import { azureDocs, defineRules, lastSegment, providerIssue, same } from '../../../arm/door.ts'
 import { type Cidr, contains, findOverlap, formatCidr, overlaps, parseAddress, parseCidrs, toHex } from '../cidr.ts'
 import { NETWORK } from '../rules.ts'
 import { networkIdOf, occupantsOf, prefixesOf, rangesOf, type Subnet, type SubnetProperties } from '../subnets.ts'

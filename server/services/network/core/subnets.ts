@@ -62,10 +62,7 @@ export const subnets: Service = {
     networkType<SubnetProperties>({
       type: SUBNET,
       defaults: {
-        properties: {
-          privateEndpointNetworkPolicies: 'Disabled',
-          privateLinkServiceNetworkPolicies: 'Enabled',
-        },
+        properties: { privateEndpointNetworkPolicies: 'Disabled', privateLinkServiceNetworkPolicies: 'Enabled' },
       },
       tidiesReferences: true,
       // What lies in another region is refused for that, and not for what follows from it.

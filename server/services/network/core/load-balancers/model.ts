@@ -1,6 +1,5 @@
 import { type Cloud, idOf, type Resource, topLevelOf } from '../../../../arm/door.ts'
-import type { SubResource } from '../../../shared/relations.ts'
-import { listsReferrers } from '../../../shared/relations.ts'
+import { listsReferrers, type SubResource } from '../../../shared/relations.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import type { Link } from '../../links.ts'
 

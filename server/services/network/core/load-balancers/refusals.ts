@@ -3,16 +3,8 @@
 import { azureDocs, type Cloud, defineRules, providerDocs, same, type Write } from '../../../../arm/door.ts'
 import { parentIdOf } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
-import {
-  BALANCER,
-  type BalancerRule,
-  balancerOf,
-  FRONTEND,
-  FRONTEND_LINKS,
-  type FrontendProperties,
-  POOL,
-  type RuleProperties,
-} from './model.ts'
+import type { BalancerRule, FrontendProperties, RuleProperties } from './model.ts'
+import { BALANCER, balancerOf, FRONTEND, FRONTEND_LINKS, POOL } from './model.ts'
 
 export const balancerRefusals = defineRules(NETWORK, 'loadBalancers', {
   'lb-public-ip-sku-mismatch': {

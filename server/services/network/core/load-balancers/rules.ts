@@ -6,10 +6,6 @@ import { BALANCER, type BalancerRule, listRulesUsing, type RuleProperties } from
 import { releaseInterfaces } from './pools.ts'
 import { checkRules } from './refusals.ts'
 
-interface ProbeProperties {
-  protocol?: string
-}
-
 const INBOUND_RULE = { tidiesReferences: true, constraints: [{ required: 'properties.frontendIPConfiguration.id' }] }
 
 const INBOUND_DEFAULTS = {
@@ -59,10 +55,10 @@ export const ruleTypes: RegisteredBehaviour[] = [
     tidiesReferences: true,
     constraints: [{ required: 'properties.backendAddressPool.id' }],
   }),
-  defineType<ProbeProperties>({
+  defineType({
     type: `${BALANCER}/probes`,
     defaults: { properties: { intervalInSeconds: 15, numberOfProbes: 1, probeThreshold: 1 } },
-    shape({ resource: { properties } }: Write<ProbeProperties>): void {
+    shape({ resource: { properties } }: Write): void {
       properties.protocol ||= 'Tcp'
     },
     present: listRulesUsing,

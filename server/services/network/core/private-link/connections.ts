@@ -1,17 +1,10 @@
 // The two sides of a connection. The target's side holds the state, and the endpoint's side shows it.
 
-import {
-  type Cloud,
-  defineRules,
-  idOf,
-  parseId,
-  providerIssue,
-  type Resource,
-  same,
-  type Write,
-} from '../../../../arm/door.ts'
+import type { Cloud, RegisteredBehaviour, Removal, Resource, Write } from '../../../../arm/door.ts'
+import { defineRules, idOf, parseId, providerIssue, same } from '../../../../arm/door.ts'
 import { digest, stableGuid } from '../../../../common/digest.ts'
 import type { SubResource } from '../../../shared/relations.ts'
+import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { fillIn, hostsOf, kindOf, LINK_SERVICE } from './targets.ts'
 
@@ -36,7 +29,7 @@ export interface Audience {
   subscriptions?: string[]
 }
 
-export type Connection = Resource<ConnectionProperties>
+type Connection = Resource<ConnectionProperties>
 
 export const connectionRules = defineRules(NETWORK, 'privateEndpoints', {
   'private-endpoint-group-missing': {
@@ -105,7 +98,7 @@ function firstState(cloud: Cloud, connection: Connection, target: Resource | und
   }
 }
 
-export function shapeConnection({ cloud, id, resource, previous, hidden }: Write<ConnectionProperties>): void {
+function shapeConnection({ cloud, id, resource, previous, hidden }: Write<ConnectionProperties>): void {
   const { properties } = resource
   const target = targetOf(cloud, resource)
   properties.privateLinkServiceConnectionState =
@@ -128,7 +121,7 @@ function leadsToAzureService({ resource }: Write<ConnectionProperties>): boolean
   return target !== undefined && !same(target.type, LINK_SERVICE)
 }
 
-export function checkGroups({ cloud, resource: { properties } }: Write<ConnectionProperties>): void {
+function checkGroups({ cloud, resource: { properties } }: Write<ConnectionProperties>): void {
   const { privateLinkServiceId: targetId = '', groupIds = [] } = properties
   const kind = kindOf(targetId)
   if (!kind?.isComplete || (groupIds.length < 2 && groupIds.every((group) => hostsOf(cloud, targetId, group)))) return
@@ -139,7 +132,7 @@ export function checkGroups({ cloud, resource: { properties } }: Write<Connectio
 }
 
 /** Puts the target's side of a new connection in place. */
-export function connectTarget({ cloud, id, resource, previous }: Write<ConnectionProperties>): void {
+function connectTarget({ cloud, id, resource, previous }: Write<ConnectionProperties>): void {
   const sideId = targetSideId(cloud, resource)
   if (previous || !sideId) return
   const { groupIds, privateLinkServiceConnectionState } = resource.properties
@@ -149,5 +142,24 @@ export function connectTarget({ cloud, id, resource, previous }: Write<Connectio
     : { groupIds }
   cloud.put(sideId, {
     properties: { privateEndpoint: { id: endpoint?.id }, privateLinkServiceConnectionState, ...particulars },
+  })
+}
+
+export function endpointSide(field: string): RegisteredBehaviour {
+  return networkType<ConnectionProperties>({
+    type: `${ENDPOINT}/${field}`,
+    constraints: [
+      { required: 'properties.privateLinkServiceId' },
+      { immutable: ['properties.privateLinkServiceId', 'properties.groupIds'] },
+    ],
+    shape: shapeConnection,
+    check: checkGroups,
+    effects: connectTarget,
+    afterRemove({ cloud, hidden }: Removal<ConnectionProperties>): void {
+      if (typeof hidden.targetSideId === 'string') cloud.remove(hidden.targetSideId)
+    },
+    present(view: Connection, cloud: Cloud): void {
+      view.properties.privateLinkServiceConnectionState = stateOf(cloud, view)
+    },
   })
 }

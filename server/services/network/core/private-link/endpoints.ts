@@ -1,39 +1,17 @@
-import type { Cloud, RegisteredBehaviour, Removal, Resource, Service, Write } from '../../../../arm/door.ts'
+import type { Cloud, RegisteredBehaviour, Resource, Service, Write } from '../../../../arm/door.ts'
 import { defineRules, extendType } from '../../../../arm/door.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import type { Link } from '../../links.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { delegatedServices, type SubnetProperties } from '../../subnets.ts'
-import {
-  CONNECTION_FIELDS,
-  type Connection,
-  type ConnectionProperties,
-  checkGroups,
-  connectionRules,
-  connectionsOf,
-  connectTarget,
-  ENDPOINT,
-  shapeConnection,
-  stateOf,
-} from './connections.ts'
-import {
-  nameInterface,
-  type OwnedConfiguration,
-  type OwnerProperties,
-  ownedInterfaceRules,
-  putInterface,
-  removeInterface,
-} from './owned-interface.ts'
+import type { ConnectionProperties } from './connections.ts'
+import { CONNECTION_FIELDS, connectionRules, connectionsOf, ENDPOINT, endpointSide } from './connections.ts'
+import type { OwnedConfiguration, OwnerProperties } from './owned-interface.ts'
+import { nameInterface, ownedInterfaceRules, putInterface, removeInterface } from './owned-interface.ts'
 import { hostsOf, TARGET_KINDS } from './targets.ts'
-import {
-  type HostAddresses,
-  hostAddressesOf,
-  syncRecords,
-  zoneConfigsOf,
-  zoneGroupRules,
-  zoneGroupTypes,
-} from './zone-groups.ts'
+import type { HostAddresses } from './zone-groups.ts'
+import { hostAddressesOf, syncRecords, zoneConfigsOf, zoneGroupRules, zoneGroupTypes } from './zone-groups.ts'
 
 interface EndpointProperties extends OwnerProperties {
   subnet?: Link
@@ -96,25 +74,6 @@ function configurationsFor(cloud: Cloud, { id, properties }: Resource<EndpointPr
 function isInDelegatedSubnet({ cloud, resource }: Write<EndpointProperties>): boolean {
   const subnet = cloud.get<SubnetProperties>(resource.properties.subnet?.id)
   return subnet !== undefined && delegatedServices(subnet).length > 0
-}
-
-function endpointSide(field: string): RegisteredBehaviour {
-  return networkType<ConnectionProperties>({
-    type: `${ENDPOINT}/${field}`,
-    constraints: [
-      { required: 'properties.privateLinkServiceId' },
-      { immutable: ['properties.privateLinkServiceId', 'properties.groupIds'] },
-    ],
-    shape: shapeConnection,
-    check: checkGroups,
-    effects: connectTarget,
-    afterRemove({ cloud, hidden }: Removal<ConnectionProperties>): void {
-      if (typeof hidden.targetSideId === 'string') cloud.remove(hidden.targetSideId)
-    },
-    present(view: Connection, cloud: Cloud): void {
-      view.properties.privateLinkServiceConnectionState = stateOf(cloud, view)
-    },
-  })
 }
 
 function targetSide(type: string): RegisteredBehaviour[] {

@@ -21,8 +21,6 @@ interface LinkServiceProperties extends OwnerProperties {
   autoApproval?: Audience
 }
 
-type LinkService = Resource<LinkServiceProperties>
-
 const CONFIGURATION = `${LINK_SERVICE}/ipConfigurations`
 
 const rules = defineRules(NETWORK, 'privateLinkServices', {
@@ -36,11 +34,18 @@ const rules = defineRules(NETWORK, 'privateLinkServices', {
   },
   'private-link-service-needs-standard-lb': {
     summary: 'A private link service uses the frontend of a Basic load balancer.',
+    forbids: findBasicFrontend,
+    message: 'Private link service {id} cannot use {found}, which belongs to a Basic load balancer.',
     evidence: [providerDocs('private_link_service')],
   },
   'private-link-service-subnet-policies': {
     summary: 'A private link service is put in a subnet whose private link service network policies are on.',
+    on: CONFIGURATION,
+    forbids: ({ cloud, resource }: Write<IpConfigurationProperties>): boolean =>
+      hasPolicies(cloud.get(resource.properties.subnet?.id)),
     code: 'PrivateLinkServiceCannotBeCreatedInSubnetThatHasNetworkPoliciesEnabled',
+    message:
+      'Private link service {parent} cannot be created in a subnet {properties.subnet.id} since it has private link service network policies enabled.',
     basis: 'inferred',
     evidence: [providerDocs('subnet'), providerIssue(25258)],
     wayOut: 'Set private_link_service_network_policies_enabled = false on the subnet.',
@@ -74,15 +79,9 @@ function shapeService(write: Write<LinkServiceProperties>): void {
   }
 }
 
-function checkFrontends({ cloud, resource: { id, properties } }: Write<LinkServiceProperties>): void {
-  const frontends = properties.loadBalancerFrontendIpConfigurations ?? []
-  for (const frontend of frontends.flatMap((reference) => cloud.get(reference.id) ?? [])) {
-    if (!same(balancerOf(cloud, frontend.id)?.sku?.name, 'Basic')) continue
-    cloud.refuse(
-      rules['private-link-service-needs-standard-lb'],
-      `Private link service ${id} cannot use ${frontend.id}, which belongs to a Basic load balancer.`,
-    )
-  }
+function findBasicFrontend({ cloud, resource: { properties } }: Write<LinkServiceProperties>): Resource | undefined {
+  const frontends = properties.loadBalancerFrontendIpConfigurations?.flatMap(({ id }) => cloud.get(id) ?? [])
+  return frontends?.find(({ id }) => same(balancerOf(cloud, id)?.sku?.name, 'Basic'))
 }
 
 function putOwnInterface({ cloud, resource }: Write<LinkServiceProperties>): void {
@@ -114,9 +113,8 @@ export const linkServices: Service = {
       defaults: { properties: { fqdns: [], enableProxyProtocol: false, privateEndpointConnections: [] } },
       tidiesReferences: true,
       constraints: [{ sameRegion: 'properties.loadBalancerFrontendIpConfigurations.id' }],
-      lookupKeys: ({ properties }: LinkService): string[] => [aliasKey(String(properties.alias))],
+      lookupKeys: ({ properties }: Resource<LinkServiceProperties>): string[] => [aliasKey(String(properties.alias))],
       shape: shapeService,
-      check: checkFrontends,
       effects: putOwnInterface,
       beforeRemove({ cloud, id, cause }: Removal<LinkServiceProperties>): void {
         if (cause !== 'request' || cloud.children(id.key, 'privateEndpointConnections').length === 0) return
@@ -137,14 +135,6 @@ export const linkServices: Service = {
       shape({ resource: { properties } }: Write<IpConfigurationProperties>): void {
         // A dynamic address shows only on the service's network interface.
         if (!isStatic(properties)) delete properties.privateIPAddress
-      },
-      check({ cloud, id, resource }: Write<IpConfigurationProperties>): void {
-        const subnet = cloud.get<SubnetProperties>(resource.properties.subnet?.id)
-        if (!hasPolicies(subnet)) return
-        cloud.refuse(
-          rules['private-link-service-subnet-policies'],
-          `Private link service ${id.parent?.id} cannot be created in a subnet ${subnet?.id} since it has private link service network policies enabled.`,
-        )
       },
     }),
   ],

@@ -27,7 +27,6 @@ interface ZoneConfigProperties {
 }
 
 export const ZONE_GROUP = `${ENDPOINT}/privateDnsZoneGroups`
-const ZONE_CONFIG = `${ZONE_GROUP}/privateDnsZoneConfigs`
 const TTL = 10
 
 export const zoneGroupRules = defineRules(NETWORK, 'privateEndpoints/privateDnsZoneGroups', {
@@ -75,19 +74,11 @@ export function syncRecords(cloud: Cloud, endpointId: string): void {
   for (const { id, properties } of zoneConfigsOf(cloud, endpointId)) {
     const zoneId = properties.privateDnsZoneId ?? ''
     const zoneName = lastSegment(zoneId)
-    const recordSets = hosts.flatMap(({ fqdn, ipAddresses }): RecordSet[] => {
-      const recordSetName = recordNameIn(zoneName, fqdn)
+    const recordSets = hosts.flatMap(({ fqdn: host, ipAddresses }): RecordSet[] => {
+      const recordSetName = recordNameIn(zoneName, host)
       if (!recordSetName) return []
-      return [
-        {
-          recordType: 'A',
-          recordSetName,
-          fqdn: `${recordSetName}.${zoneName}`,
-          provisioningState: 'Succeeded',
-          ttl: TTL,
-          ipAddresses,
-        },
-      ]
+      const fqdn = `${recordSetName}.${zoneName}`
+      return [{ recordType: 'A', recordSetName, fqdn, provisioningState: 'Succeeded', ttl: TTL, ipAddresses }]
     })
     if (isEqual(recordSets, properties.recordSets)) continue
     removeRecords(cloud, properties)
@@ -111,7 +102,7 @@ export const zoneGroupTypes: RegisteredBehaviour[] = [
     effects: ({ cloud, id }: Write): void => syncRecords(cloud, id.parent?.key ?? ''),
   }),
   defineType<ZoneConfigProperties>({
-    type: ZONE_CONFIG,
+    type: `${ZONE_GROUP}/privateDnsZoneConfigs`,
     conventions: { hasProvisioningState: true },
     defaults: { properties: { recordSets: [] } },
     constraints: [{ required: 'properties.privateDnsZoneId' }],
