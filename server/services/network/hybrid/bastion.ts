@@ -15,16 +15,8 @@ import { checkReservedSubnet, checkStandardAddress, IN_SUBNET, placementRules, s
 const BASTION = 'Microsoft.Network/bastionHosts'
 const IP_CONFIGURATION = `${BASTION}/bastionHostIpConfigurations`
 
-interface Features {
-  enableFileCopy?: boolean
-  enableIpConnect?: boolean
+interface BastionProperties {
   enableShareableLink?: boolean
-  enableTunneling?: boolean
-  enableSessionRecording?: boolean
-  enablePrivateOnlyBastion?: boolean
-}
-
-interface BastionProperties extends Features {
   dnsName?: string
   scaleUnits: number
   publicUri?: string | undefined
@@ -33,16 +25,19 @@ interface BastionProperties extends Features {
 
 const MAX_SCALE_UNITS = 50
 const STANDARD = { enableFileCopy: true, enableIpConnect: true, enableShareableLink: true, enableTunneling: true }
+const PREMIUM = { ...STANDARD, enableSessionRecording: true, enablePrivateOnlyBastion: true }
+
+type Feature = keyof typeof PREMIUM
 
 /** From the lowest up. */
-const skus = new Tiers<Features & { maxScaleUnits?: number }>('sku.name', {
+const skus = new Tiers<Partial<typeof PREMIUM> & { maxScaleUnits?: number }>('sku.name', {
   Developer: {},
   Basic: { maxScaleUnits: 2 },
   Standard: STANDARD,
-  Premium: { ...STANDARD, enableSessionRecording: true, enablePrivateOnlyBastion: true },
+  Premium: PREMIUM,
 })
 
-function featureOfSku(feature: keyof Features): Case {
+function featureOfSku(feature: Feature): Case {
   const lowest = skus.all.find((sku) => sku[feature])
   return {
     when: { [`properties.${feature}`]: true },
@@ -57,12 +52,7 @@ const rules = defineRules(NETWORK, 'bastionHosts', {
   'bastion-feature-needs-sku': {
     summary: 'A Bastion host asks for a feature, or a number of scale units, that its SKU lacks.',
     cases: [
-      featureOfSku('enableFileCopy'),
-      featureOfSku('enableIpConnect'),
-      featureOfSku('enableShareableLink'),
-      featureOfSku('enableTunneling'),
-      featureOfSku('enableSessionRecording'),
-      featureOfSku('enablePrivateOnlyBastion'),
+      ...(Object.keys(PREMIUM) as Feature[]).map(featureOfSku),
       {
         when: { 'sku.name': { not: 'Developer' } },
         needs: ({ cloud, resource }: Write<BastionProperties>): boolean =>

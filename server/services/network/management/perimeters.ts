@@ -2,8 +2,9 @@
 
 import type { Removal, Resource, Service, Write } from '../../../arm/door.ts'
 import { defineRules, defineType, providerDocs } from '../../../arm/door.ts'
+import { textAt } from '../../../common/json.ts'
 import { checkPrefixes } from '../core/prefixes.ts'
-import { type Link, parentIdOf } from '../links.ts'
+import { parentIdOf } from '../links.ts'
 import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { AS_SPECIFIED, IMMEDIATE } from './conventions.ts'
@@ -33,9 +34,7 @@ const rules = defineRules(NETWORK, 'networkSecurityPerimeters/profiles/accessRul
   'perimeter-resource-already-associated': {
     summary: 'A resource is associated with a perimeter twice, or with two perimeters.',
     types: 'networkSecurityPerimeters/resourceAssociations',
-    unique: ({ properties }: Resource<{ privateLinkResource?: Link }>): (string | undefined)[] => [
-      properties.privateLinkResource?.id,
-    ],
+    unique: (association: Resource): string[] => [textAt(association, 'properties.privateLinkResource.id')],
     message: '{properties.privateLinkResource.id} is already associated with a perimeter by {rival.id}.',
     evidence: [providerDocs('network_security_perimeter_association')],
   },

@@ -29,13 +29,6 @@ interface ReachProperties {
 }
 
 const rules = defineRules(NETWORK, 'expressRouteCircuits/peerings/connections', {
-  'global-reach-circuit-not-provisioned': {
-    summary: 'A Global Reach connection joins a circuit that its service provider has not provisioned.',
-    code: 'InitiatingCircuitNotProvisioned',
-    extras: { async: true },
-    basis: 'recorded',
-    wayOut: PROVISIONING_WAY_OUT,
-  },
   'circuit-in-failed-state': {
     summary: 'A Global Reach connection is written while its circuit or peering is in the Failed state.',
     forbids: ({ cloud, id }: Write): boolean =>
@@ -52,6 +45,15 @@ const rules = defineRules(NETWORK, 'expressRouteCircuits/peerings/connections', 
       parseCidr(resource.properties.addressPrefix)?.length === 29,
     message: 'The address prefix of connection {id} must be a /29.',
     evidence: [providerDocs('express_route_circuit_connection')],
+  },
+  'global-reach-circuit-not-provisioned': {
+    summary: 'A Global Reach connection joins a circuit that its service provider has not provisioned.',
+    forbids: waitingCircuit,
+    code: 'InitiatingCircuitNotProvisioned',
+    extras: { async: true },
+    message: 'Put Global Reach Connection Initiating Circuit {found} is Not Provisioned.',
+    basis: 'recorded',
+    wayOut: PROVISIONING_WAY_OUT,
   },
 })
 
@@ -79,15 +81,9 @@ export function peeredConnections(cloud: Cloud, peeringId: string): Resource<obj
     })
 }
 
-function checkProvisioned({ cloud, id, resource: { properties } }: Write<ReachProperties>): void {
+function waitingCircuit({ cloud, id, resource: { properties } }: Write<ReachProperties>): string | undefined {
   const farCircuitId = parseId(properties.peerExpressRouteCircuitPeering?.id ?? '')?.parent?.id
-  const waiting = [topLevelOf(id).id, farCircuitId].find((circuit) => awaitsProvider(cloud, circuit))
-  if (waiting) {
-    cloud.refuse(
-      rules['global-reach-circuit-not-provisioned'],
-      `Put Global Reach Connection Initiating Circuit ${waiting} is Not Provisioned.`,
-    )
-  }
+  return [topLevelOf(id).id, farCircuitId].find((circuit) => awaitsProvider(cloud, circuit))
 }
 
 export const globalReach: Service = {
@@ -103,7 +99,6 @@ export const globalReach: Service = {
         const ipv6 = properties.ipv6CircuitConnectionConfig
         if (ipv6?.addressPrefix) ipv6.circuitConnectionStatus = 'Connected'
       },
-      check: checkProvisioned,
     }),
     redeemsAuthorization(CIRCUIT_CONNECTION),
     extendType({

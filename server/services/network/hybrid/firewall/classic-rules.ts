@@ -29,6 +29,9 @@ const COLLECTIONS: readonly { segment: string; kind: RuleKind; defaults: object 
 const rules = defineRules(NETWORK, 'azureFirewalls', {
   'firewall-rules-beside-policy': {
     summary: 'A firewall has both a policy and rule collections of its own.',
+    when: { 'properties.firewallPolicy.id': true },
+    forbids: ({ cloud, id }: Write): unknown => COLLECTIONS.find(({ segment }) => cloud.children(id.key, segment)[0]),
+    message: 'Azure Firewall {id} cannot have both a firewall policy and {found.segment}.',
     evidence: ['https://github.com/Azure/azure-cli/issues/11834'],
     wayOut: 'Move the rules to an azurerm_firewall_policy_rule_collection_group.',
   },
@@ -36,7 +39,7 @@ const rules = defineRules(NETWORK, 'azureFirewalls', {
 
 export function checkClassicRules(write: Write<FirewallProperties>): void {
   const { cloud, resource } = write
-  const { additionalProperties: settings, firewallPolicy } = resource.properties
+  const settings = resource.properties.additionalProperties
   const resolvesNames =
     same(settings['Network.DNS.EnableProxy'], 'true') ||
     same(settings['Network.DNS.RequireProxyForNetworkRules'], 'false')
@@ -46,12 +49,6 @@ export function checkClassicRules(write: Write<FirewallProperties>): void {
       priority: properties.priority,
       rules: properties.rules.map((rule) => [kind, rule] as const),
     }))
-    if (firewallPolicy?.id && collections.length > 0) {
-      cloud.refuse(
-        rules['firewall-rules-beside-policy'],
-        `Azure Firewall ${resource.id} cannot have both a firewall policy and ${segment}.`,
-      )
-    }
     checkCollections(write, collections, resolvesNames)
   }
 }

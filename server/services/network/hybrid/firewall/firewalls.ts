@@ -63,6 +63,9 @@ const rules = defineRules(NETWORK, 'azureFirewalls', {
   },
   'firewall-policy-tier-mismatch': {
     summary: 'A firewall is given a policy of a tier that it cannot run.',
+    forbids: unfitPolicyTier,
+    message:
+      'The {found} policy {properties.firewallPolicy.id} cannot be attached to the {properties.sku.tier} firewall {id}.',
     evidence: [
       'https://github.com/MicrosoftLearning/AZ-700-Designing-and-Implementing-Microsoft-Azure-Networking-Solutions/issues/80',
     ],
@@ -131,18 +134,10 @@ function checkIpConfigurations(write: Write<FirewallProperties>): void {
   }
 }
 
-function checkFirewall(write: Write<FirewallProperties>): void {
-  const { cloud, resource } = write
+function unfitPolicyTier({ cloud, resource }: Write<FirewallProperties>): string | undefined {
   const { sku, firewallPolicy } = resource.properties
-  checkIpConfigurations(write)
   const tier = cloud.get<PolicyProperties>(firewallPolicy?.id, FIREWALL_POLICY)?.properties.sku.tier
-  if (!isOneOf(sku.tier, policyTiers.named(tier)?.firewallTiers ?? [sku.tier])) {
-    cloud.refuse(
-      rules['firewall-policy-tier-mismatch'],
-      `The ${tier} policy ${firewallPolicy?.id} cannot be attached to the ${sku.tier} firewall ${resource.id}.`,
-    )
-  }
-  checkClassicRules(write)
+  return isOneOf(sku.tier, policyTiers.named(tier)?.firewallTiers ?? [sku.tier]) ? undefined : tier
 }
 
 export const firewalls: Service = {
@@ -163,7 +158,10 @@ export const firewalls: Service = {
       lookupKeys: (firewall: Resource<FirewallProperties>): (string | undefined)[] =>
         publicAddressesOf(firewall).map(publicAddressKey),
       shape: shapeFirewall,
-      check: checkFirewall,
+      check(write: Write<FirewallProperties>): void {
+        checkIpConfigurations(write)
+        checkClassicRules(write)
+      },
       endpoints: {
         'POST learnedIPPrefixes': (call: Call<FirewallProperties>): Answer => call.accepted({ ipPrefixes: [] }),
         'POST packetCapture': acceptWithoutResult,

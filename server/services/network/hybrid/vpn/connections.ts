@@ -27,6 +27,7 @@ export interface ConnectionProperties {
 
 type ConnectionCall = Call<ConnectionProperties>
 
+const KEY_LENGTH = 32
 const KINDS = [
   { name: 'IPsec', farEnd: 'localNetworkGateway2', gatewayType: 'Vpn' },
   { name: 'Vnet2Vnet', farEnd: 'virtualNetworkGateway2', gatewayType: 'Vpn' },
@@ -61,10 +62,6 @@ function startsAt(gatewayType: string, { cloud, resource }: Write<ConnectionProp
   return !gateway || same(gateway.properties.gatewayType, gatewayType)
 }
 
-function newKey(cloud: Cloud, length = 32): string {
-  return cloud.random.hex(length)
-}
-
 function shapeConnection({ cloud, resource: { properties }, previous }: Write<ConnectionProperties>): void {
   const kind = KINDS.find(({ name }) => same(name, properties.connectionType))
   if (kind) properties.connectionType = kind.name
@@ -72,7 +69,7 @@ function shapeConnection({ cloud, resource: { properties }, previous }: Write<Co
   const gateway = cloud.get<GatewayProperties>(properties.virtualNetworkGateway1?.id)
   properties.connectionProtocol ||= same(gateway?.properties.vpnType, 'PolicyBased') ? 'IKEv1' : 'IKEv2'
   // A write without a key keeps the one before, and Azure makes up the first.
-  properties.sharedKey ||= previous?.properties.sharedKey || newKey(cloud)
+  properties.sharedKey ||= previous?.properties.sharedKey || cloud.random.hex(KEY_LENGTH)
 }
 
 function checkKeyLength({ cloud, id }: ConnectionCall, length: unknown): void {
@@ -90,7 +87,7 @@ function resetKey(call: ConnectionCall): Answer {
   const { keyLength } = call.request.json()
   checkKeyLength(call, keyLength)
   call.cloud.update<ConnectionProperties>(call.id.key, ({ properties }) => {
-    properties.sharedKey = newKey(call.cloud, isBetween(keyLength, 1, 128) ? Number(keyLength) : undefined)
+    properties.sharedKey = call.cloud.random.hex(isBetween(keyLength, 1, 128) ? Number(keyLength) : KEY_LENGTH)
   })
   return call.accepted({ keyLength })
 }

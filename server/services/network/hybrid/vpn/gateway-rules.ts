@@ -1,10 +1,9 @@
-import type { Case, Cloud, Write } from '../../../../arm/door.ts'
+import type { Case, Write } from '../../../../arm/door.ts'
 import { azureDocs, defineRules, findRegion, providerDocs, same } from '../../../../arm/door.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import { parentIdOf } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
-import { isOneOf } from '../../values.ts'
 import { checkReservedSubnet } from '../placement.ts'
 import { GATEWAY_CONNECTION, NETWORK_GATEWAY } from '../type-names.ts'
 import { BGP_FAQ } from './bgp.ts'
@@ -49,10 +48,16 @@ export const gatewayRules = defineRules(NETWORK, 'virtualNetworkGateways', {
   },
   'gateway-ip-configurations': {
     summary: 'A gateway has no IP configuration, or an active-active one has fewer than two.',
+    when: { 'properties.gatewayType': ['Vpn', 'ExpressRoute'] },
+    forbids: unmetMinimum,
+    message: 'Virtual network gateway {id} must have at least {found} IP configurations.',
     evidence: [providerDocs('virtual_network_gateway')],
   },
   'gateway-second-in-network': {
     summary: 'A virtual network gets a second VPN gateway.',
+    when: { 'properties.gatewayType': 'Vpn' },
+    forbids: otherVpnGateway,
+    message: 'A virtual network can have only one gateway of type Vpn, and {found} is one.',
     evidence: [SETTINGS_PAGE],
   },
   'gateway-public-ip-needs-zones': {
@@ -75,11 +80,22 @@ export const gatewayRules = defineRules(NETWORK, 'virtualNetworkGateways', {
   },
 })
 
-/** The gateways that stand in a subnet. */
-function gatewaysIn(cloud: Cloud, subnetId: string): Gateway[] {
-  return cloud
-    .referrers(subnetId, GATEWAY_IP_CONFIGURATION)
+function instancesOf({ cloud, id }: Write<GatewayProperties>): IpConfigurationProperties[] {
+  return cloud.children<IpConfigurationProperties>(id.key, 'ipConfigurations').map(({ properties }) => properties)
+}
+
+/** How many IP configurations a gateway needs, if it has fewer. */
+function unmetMinimum(write: Write<GatewayProperties>): number | undefined {
+  const needed = write.resource.properties.activeActive ? 2 : 1
+  return instancesOf(write).length < needed ? needed : undefined
+}
+
+function otherVpnGateway(write: Write<GatewayProperties>): Gateway | undefined {
+  const { cloud, resource } = write
+  return instancesOf(write)
+    .flatMap(({ subnet }) => cloud.referrers(subnet?.id ?? '', GATEWAY_IP_CONFIGURATION))
     .flatMap(({ source }) => cloud.get<GatewayProperties>(parentIdOf(source)) ?? [])
+    .find(({ id, properties }) => !same(id, resource.id) && same(properties.gatewayType, 'Vpn'))
 }
 
 /** A SKU that the table lacks fits no type. */
@@ -94,35 +110,14 @@ function isNewAndZonal({ cloud, resource, previous }: Write<GatewayProperties>):
   return !previous && gatewaySkus.of(resource, cloud)?.needsZonalAddresses && findRegion(resource.location ?? '')?.zones
 }
 
-function hasAddressWithoutZones({ cloud, resource }: Write<GatewayProperties>): boolean {
-  return cloud
-    .children<IpConfigurationProperties>(resource.id, 'ipConfigurations')
-    .map(({ properties }) => cloud.get(properties.publicIPAddress?.id))
+function hasAddressWithoutZones(write: Write<GatewayProperties>): boolean {
+  return instancesOf(write)
+    .map(({ publicIPAddress }) => write.cloud.get(publicIPAddress?.id))
     .some((address) => same(address?.sku?.name, 'Standard') && !address?.zones?.length)
 }
 
 export function checkGateway(write: Write<GatewayProperties>): void {
-  const { cloud, resource } = write
-  const { activeActive, gatewayType, vpnClientConfiguration } = resource.properties
-  checkPrefixes(cloud, resource.id, vpnClientConfiguration?.vpnClientAddressPool?.addressPrefixes ?? [])
-  const instances = cloud.children<IpConfigurationProperties>(resource.id, 'ipConfigurations')
-  const needed = activeActive ? 2 : 1
-  if (instances.length < needed && isOneOf(gatewayType, ['Vpn', 'ExpressRoute'])) {
-    cloud.refuse(
-      gatewayRules['gateway-ip-configurations'],
-      `Virtual network gateway ${resource.id} must have at least ${needed} IP configurations.`,
-    )
-  }
-  for (const subnetId of instances.flatMap(({ properties }) => properties.subnet?.id ?? [])) {
-    checkReservedSubnet(write, subnetId, 'GatewaySubnet', 29)
-    const rival = gatewaysIn(cloud, subnetId).find(
-      ({ id, properties }) => !same(id, resource.id) && same(properties.gatewayType, 'Vpn'),
-    )
-    if (rival && same(gatewayType, 'Vpn')) {
-      cloud.refuse(
-        gatewayRules['gateway-second-in-network'],
-        `A virtual network can have only one gateway of type Vpn, and ${rival.id} is one.`,
-      )
-    }
-  }
+  const { id, properties } = write.resource
+  checkPrefixes(write.cloud, id, properties.vpnClientConfiguration?.vpnClientAddressPool?.addressPrefixes ?? [])
+  for (const { subnet } of instancesOf(write)) checkReservedSubnet(write, subnet?.id, 'GatewaySubnet', 29)
 }

@@ -8,11 +8,8 @@ import type { PublicIpProperties } from '../../public-addresses.ts'
 import { addressAt, IN_SUBNET, ipv4RangeOf } from '../placement.ts'
 import { NETWORK_GATEWAY } from '../type-names.ts'
 import { AZURE_ASN, type BgpSettings, bgpRules, customPeering } from './bgp.ts'
-import {
-  type ClientConfiguration,
-  presentClientConfiguration,
-  shapeClientConfiguration,
-} from './client-configuration.ts'
+import type { ClientConfiguration } from './client-configuration.ts'
+import { presentClientConfiguration, shapeClientConfiguration } from './client-configuration.ts'
 import { gatewayActions } from './gateway-actions.ts'
 import { checkGateway, GATEWAY_IP_CONFIGURATION, gatewayRules } from './gateway-rules.ts'
 import { gatewaySkus } from './gateway-skus.ts'

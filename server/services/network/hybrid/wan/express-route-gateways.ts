@@ -6,7 +6,7 @@ import { networkType } from '../../network-type.ts'
 import { redeemsAuthorization } from '../express-route/authorizations.ts'
 import { requireProvisioned } from '../express-route/circuits.ts'
 import { EXPRESS_ROUTE_CONNECTION, EXPRESS_ROUTE_GATEWAY } from '../type-names.ts'
-import { GATEWAY_IN_HUB, type Resident, requireStandardWan } from './hub-residents.ts'
+import { GATEWAY_IN_HUB, type Resident } from './hub-residents.ts'
 import { type Routed, shapeGatewayRouting } from './routing.ts'
 
 interface CircuitLinkProperties extends Routed {
@@ -20,7 +20,6 @@ export const expressRouteGateways: Service = {
       inline: { expressRouteConnections: { keepWhenOmitted: true } },
       defaults: { properties: { autoScaleConfiguration: { bounds: { min: 1 } }, allowNonVirtualWanTraffic: false } },
       constraints: GATEWAY_IN_HUB,
-      check: requireStandardWan,
     }),
     networkType<CircuitLinkProperties>({
       type: EXPRESS_ROUTE_CONNECTION,

@@ -2,7 +2,7 @@
 
 import { azureDocs, defineRules, type Resource, type Service, same, type Write } from '../../../../arm/door.ts'
 import { stableGuid } from '../../../../common/digest.ts'
-import { valueAt } from '../../../../common/json.ts'
+import { textAt, valueAt } from '../../../../common/json.ts'
 import { findOverlap, formatCidr, parseCidrs } from '../../cidr.ts'
 import { gatewaysOf } from '../../core/peering-rules.ts'
 import { spaceOf } from '../../core/subnet-ranges.ts'
@@ -22,21 +22,26 @@ const NETWORK_ID = 'properties.remoteVirtualNetwork.id'
 const STATIC_ROUTES = 'properties.routingConfiguration.vnetRoutes.staticRoutesConfig'
 
 const rules = defineRules(NETWORK, HUB_CONNECTION, {
+  'hub-spoke-already-connected': {
+    summary: 'A virtual network is connected to a hub twice, or to two hubs.',
+    unique: (spoke: Resource): string[] => [textAt(spoke, NETWORK_ID)],
+    message: 'Virtual network {properties.remoteVirtualNetwork.id} is already connected by {rival.id}.',
+    evidence: [azureDocs('articles/virtual-wan/howto-connect-vnet-hub')],
+  },
   'hub-spoke-overlaps': {
     summary: 'A virtual network is connected to a hub whose own range, or another of whose networks, it overlaps.',
+    forbids: overlapOfNewSpoke,
+    message:
+      'Virtual network {properties.remoteVirtualNetwork.id} cannot be connected to hub {parent}. Overlapping address prefixes: {found}.',
     evidence: ['https://github.com/MicrosoftDocs/azure-docs-powershell/pull/3562'],
   },
   'hub-spoke-has-gateway': {
     summary: 'A virtual network that has a gateway or a route server of its own is connected to a hub.',
+    forbids: ({ cloud, resource, previous }: Write): unknown =>
+      !previous && gatewaysOf(cloud, textAt(resource, NETWORK_ID))[0],
+    message:
+      "Virtual network {properties.remoteVirtualNetwork.id} cannot use the hub's gateways, because it has {found}.",
     evidence: [azureDocs('articles/virtual-wan/virtual-wan-faq')],
-  },
-  'hub-spoke-already-connected': {
-    summary: 'A virtual network is connected to a hub twice, or to two hubs.',
-    unique: ({ properties }: Resource<SpokeProperties>): (string | undefined)[] => [
-      properties.remoteVirtualNetwork?.id,
-    ],
-    message: 'Virtual network {properties.remoteVirtualNetwork.id} is already connected by {rival.id}.',
-    evidence: [azureDocs('articles/virtual-wan/howto-connect-vnet-hub')],
   },
 })
 
@@ -48,31 +53,18 @@ function shapeSpoke({ id, resource, sent }: Write<SpokeProperties>): void {
   Object.assign(valueAt(resource, STATIC_ROUTES) as object, { propagateStaticRoutes: false })
 }
 
-function checkSpoke({ cloud, resource, previous }: Write<SpokeProperties>): void {
+function overlapOfNewSpoke({ cloud, resource, previous }: Write<SpokeProperties>): string[] | undefined {
   const networkId = resource.properties.remoteVirtualNetwork?.id
-  if (previous || !networkId) return
+  if (previous || !networkId) return undefined
   const hubId = parentIdOf(resource)
   const others = cloud
     .children<SpokeProperties>(hubId, 'hubVirtualNetworkConnections')
     .map(({ properties }) => properties.remoteVirtualNetwork?.id)
     .filter((id) => !same(id, networkId))
-  const overlap = findOverlap([
+  return findOverlap([
     ...parseCidrs([cloud.get<HubProperties>(hubId)?.properties.addressPrefix ?? '']),
     ...[networkId, ...others].flatMap((id) => spaceOf(cloud.get(id))),
-  ])
-  if (overlap) {
-    cloud.refuse(
-      rules['hub-spoke-overlaps'],
-      `Virtual network ${networkId} cannot be connected to hub ${hubId}. Overlapping address prefixes: ${overlap.map(formatCidr).join(', ')}.`,
-    )
-  }
-  const [gateway] = gatewaysOf(cloud, networkId)
-  if (gateway) {
-    cloud.refuse(
-      rules['hub-spoke-has-gateway'],
-      `Virtual network ${networkId} cannot use the hub's gateways, because it has ${gateway.id}.`,
-    )
-  }
+  ])?.map(formatCidr)
 }
 
 export const hubConnections: Service = {
@@ -96,7 +88,6 @@ export const hubConnections: Service = {
       },
       constraints: [{ required: NETWORK_ID }, { immutable: NETWORK_ID }, { inUse: true }],
       shape: shapeSpoke,
-      check: checkSpoke,
     }),
   ],
 }

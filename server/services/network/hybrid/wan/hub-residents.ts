@@ -38,6 +38,8 @@ export const hubResidentRules = defineRules(NETWORK, TYPES, {
   'wan-feature-needs-standard': {
     summary: 'A hub of a Basic virtual WAN gets a point-to-site or ExpressRoute gateway.',
     types: ['p2sVpnGateways', 'expressRouteGateways'],
+    forbids: basicWanOf,
+    message: '{id} is not supported in the Basic virtual WAN {found}.',
     evidence: [azureDocs('articles/virtual-wan/upgrade-virtual-wan')],
     wayOut: 'Set the type of the WAN to Standard.',
   },
@@ -56,13 +58,8 @@ export function hubAddresses(cloud: Cloud, hubId: string | undefined): HubAddres
   }
 }
 
-export function requireStandardWan({ cloud, resource }: Write<Resident>): void {
-  const wan = cloud.get<{ type?: string }>(
-    cloud.get<HubProperties>(resource.properties.virtualHub?.id)?.properties.virtualWan?.id,
-  )
-  if (!same(wan?.properties.type, 'Basic')) return
-  cloud.refuse(
-    hubResidentRules['wan-feature-needs-standard'],
-    `${resource.id} is not supported in the Basic virtual WAN ${wan?.id}.`,
-  )
+function basicWanOf({ cloud, resource }: Write<Resident>): Resource<unknown> | undefined {
+  const hub = cloud.get<HubProperties>(resource.properties.virtualHub?.id)
+  const wan = cloud.get<{ type?: string }>(hub?.properties.virtualWan?.id)
+  return same(wan?.properties.type, 'Basic') ? wan : undefined
 }

@@ -1,7 +1,7 @@
 import type { Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
 import { azureDocs, defineRules, providerDocs } from '../../../../arm/door.ts'
 import { valueAt } from '../../../../common/json.ts'
-import { backReferences } from '../../../shared/relations.ts'
+import { backReferences, listsReferrers } from '../../../shared/relations.ts'
 import { acceptWithEmptyList } from '../../actions.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
 import type { Link } from '../../links.ts'
@@ -35,12 +35,6 @@ export interface HubProperties extends Partial<Record<(typeof RESIDENTS)[number]
   routingState?: string
   virtualRouterIps?: string[]
   securityProviderName?: string | undefined
-}
-
-interface WanProperties {
-  type: string
-  virtualHubs?: Link[] | undefined
-  vpnSites?: Link[] | undefined
 }
 
 const rules = defineRules(NETWORK, 'virtualHubs', {
@@ -88,7 +82,7 @@ function presentHub({ id, properties }: Resource<HubProperties>, cloud: Cloud): 
 export const hubs: Service = {
   rules: [hubResidentRules, rules],
   types: [
-    networkType<WanProperties>({
+    networkType({
       type: 'Microsoft.Network/virtualWans',
       defaults: {
         properties: {
@@ -100,16 +94,11 @@ export const hubs: Service = {
       },
       constraints: [{ inUse: true }],
       // The specification calls the category read-only, yet the provider sets it and expects it back.
-      shape({ resource, sent }: Write<WanProperties>): void {
+      shape({ resource, sent }: Write): void {
         const category = valueAt(sent, 'properties.office365LocalBreakoutCategory')
-        if (typeof category === 'string') {
-          Object.assign(resource.properties, { office365LocalBreakoutCategory: category })
-        }
+        if (typeof category === 'string') resource.properties.office365LocalBreakoutCategory = category
       },
-      present({ id, properties }: Resource<WanProperties>, cloud: Cloud): void {
-        properties.virtualHubs = backReferences(cloud, id, VIRTUAL_HUB)
-        properties.vpnSites = backReferences(cloud, id, VPN_SITE)
-      },
+      present: listsReferrers({ virtualHubs: VIRTUAL_HUB, vpnSites: VPN_SITE }),
     }),
     networkType<HubProperties>({
       type: VIRTUAL_HUB,

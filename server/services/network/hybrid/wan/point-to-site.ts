@@ -5,7 +5,7 @@ import { checkPrefixes } from '../../core/prefixes.ts'
 import type { Link } from '../../links.ts'
 import { networkType } from '../../network-type.ts'
 import { POINT_TO_SITE_GATEWAY } from '../type-names.ts'
-import { GATEWAY_IN_HUB, type Resident, requireStandardWan } from './hub-residents.ts'
+import { GATEWAY_IN_HUB, type Resident } from './hub-residents.ts'
 import { type Routed, shapeGatewayRouting } from './routing.ts'
 
 interface GatewayProperties extends Resident {
@@ -36,7 +36,6 @@ export const pointToSite: Service = {
       shape({ cloud, resource: { properties } }: Write<GatewayProperties>): void {
         properties.vpnServerConfigurationLocation = regionOf(cloud, properties.vpnServerConfiguration?.id)
       },
-      check: requireStandardWan,
       endpoints: {
         'POST generatevpnprofile': (call: Call<GatewayProperties>): Answer =>
           call.accepted({ profileUrl: profileUrl(call) }),

@@ -22,6 +22,23 @@ const rules = defineRules(NETWORK, 'virtualHubs/ipConfigurations', {
   'route-server-misplaced': {
     summary:
       'A route server is put in a subnet that has a security group or another route server, or a hub of a WAN is given a subnet.',
+    cases: [
+      {
+        forbids: ({ cloud, id }: Write): unknown => cloud.get<HubProperties>(id.parent?.id)?.properties.virtualWan?.id,
+        message: 'IP configuration {id} is not allowed on a hub that belongs to a virtual WAN.',
+      },
+      {
+        forbids: ({ cloud, resource }: Write<IpConfigurationProperties>): unknown =>
+          cloud.get<SubnetProperties>(resource.properties.subnet?.id)?.properties.networkSecurityGroup?.id,
+        message: 'Subnet {properties.subnet.id} cannot hold a route server while it has a network security group.',
+      },
+      {
+        forbids: otherServerInSubnet,
+        message: 'Subnet {properties.subnet.id} already holds the route server {found}.',
+      },
+    ],
+    // A subnet of the wrong name is the better answer.
+    stage: 'after-check',
     evidence: [providerDocs('route_server'), providerDocs('virtual_hub_ip')],
   },
 })
@@ -33,29 +50,11 @@ export function routeServerAddresses(cloud: Cloud, hubId: string): string[] {
   return [addressAt(range, 4), addressAt(range, 5)]
 }
 
-function checkPlacement(write: Write<IpConfigurationProperties>): void {
-  const { cloud, resource } = write
-  const subnetId = resource.properties.subnet?.id
-  checkReservedSubnet(write, subnetId, 'RouteServerSubnet', 27)
-  if (cloud.get<HubProperties>(parentIdOf(resource))?.properties.virtualWan?.id) {
-    cloud.refuse(
-      rules['route-server-misplaced'],
-      `IP configuration ${resource.id} is not allowed on a hub that belongs to a virtual WAN.`,
-    )
-  }
-  if (cloud.get<SubnetProperties>(subnetId)?.properties.networkSecurityGroup?.id) {
-    cloud.refuse(
-      rules['route-server-misplaced'],
-      `Subnet ${subnetId} cannot hold a route server while it has a network security group.`,
-    )
-  }
-  const rival = cloud.referrers(subnetId ?? '', IP_CONFIGURATION).find(({ source }) => !same(source.id, resource.id))
-  if (rival) {
-    cloud.refuse(
-      rules['route-server-misplaced'],
-      `Subnet ${subnetId} already holds the route server ${parentIdOf(rival.source)}.`,
-    )
-  }
+function otherServerInSubnet({ cloud, resource: { id, properties } }: Write<IpConfigurationProperties>): unknown {
+  const rival = cloud
+    .referrers(properties.subnet?.id ?? '', IP_CONFIGURATION)
+    .find(({ source }) => !same(source.id, id))
+  return rival && parentIdOf(rival.source)
 }
 
 function acceptWithoutRoutes(call: Call): Answer {
@@ -69,7 +68,8 @@ export const routeServers: Service = {
       type: IP_CONFIGURATION,
       ...IN_SUBNET,
       tidiesReferences: true,
-      check: checkPlacement,
+      check: (write: Write<IpConfigurationProperties>): void =>
+        checkReservedSubnet(write, write.resource.properties.subnet?.id, 'RouteServerSubnet', 27),
     }),
     networkType({
       type: `${VIRTUAL_HUB}/bgpConnections`,

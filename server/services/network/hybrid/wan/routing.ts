@@ -1,9 +1,8 @@
 // A hub's route tables, route maps and routing intent, and how connections are tied to them.
 
 import type { Cloud, Removal, Resource, Service, Write } from '../../../../arm/door.ts'
-import { azureDocs, defineRules, defineType, providerDocs, same } from '../../../../arm/door.ts'
+import { azureDocs, defineRules, defineType, providerDocs } from '../../../../arm/door.ts'
 import { fillDefaults } from '../../../../common/json.ts'
-import { findRepeat } from '../../../../common/repeats.ts'
 import { type Link, parentIdOf } from '../../links.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
@@ -20,15 +19,9 @@ export interface Routed {
 }
 
 interface RouteMapProperties {
-  rules: { name?: string; matchCriteria?: object[]; actions?: { parameters?: object[] }[] }[]
+  rules: { matchCriteria?: object[]; actions?: { parameters?: object[] }[] }[]
   associatedInboundConnections?: string[]
   associatedOutboundConnections?: string[]
-}
-
-interface RouteTableProperties {
-  routes: { name?: string }[]
-  associatedConnections?: string[]
-  propagatingConnections?: string[]
 }
 
 /** The tables that every hub in a WAN has, with their labels. */
@@ -46,11 +39,18 @@ const rules = defineRules(NETWORK, 'virtualHubs/hubRouteTables', {
   'hub-duplicate-route-name': {
     summary: 'Two routes of a hub route table, or two rules of a route map, have the same name.',
     types: ['virtualHubs/hubRouteTables', 'virtualHubs/routeMaps'],
+    cases: [
+      { on: 'virtualHubs/hubRouteTables', distinct: 'properties.routes.name' },
+      { on: 'virtualHubs/routeMaps', distinct: 'properties.rules.name' },
+    ],
+    message: '{id} has more than one entry named {value}.',
     evidence: [providerDocs('route_map')],
   },
   'hub-second-routing-intent': {
     summary: 'A hub gets a second routing intent.',
     types: 'virtualHubs/routingIntent',
+    unique: (intent: Resource): string[] => [parentIdOf(intent)],
+    message: 'Virtual hub {parent} already has the routing intent {rival.name}.',
     wayOut: 'Put both routing policies in one azurerm_virtual_hub_routing_intent.',
   },
 })
@@ -79,18 +79,6 @@ function connectionsBy(cloud: Cloud, id: string, field: string): string[] {
     .map(({ source }) => source.id)
 }
 
-function checkNames({ cloud, resource }: Write<unknown>, items: { name?: string }[]): void {
-  const name = findRepeat(items, (item) => item.name)?.key
-  if (name) cloud.refuse(rules['hub-duplicate-route-name'], `${resource.id} has more than one entry named ${name}.`)
-}
-
-function checkOnlyIntent({ cloud, resource }: Write): void {
-  const hubId = parentIdOf(resource)
-  const rival = cloud.children(hubId, 'routingIntent').find(({ id }) => !same(id, resource.id))
-  if (!rival) return
-  cloud.refuse(rules['hub-second-routing-intent'], `Virtual hub ${hubId} already has the routing intent ${rival.name}.`)
-}
-
 function shapeRouteMap({ resource: { properties } }: Write<RouteMapProperties>): void {
   delete properties.associatedInboundConnections
   delete properties.associatedOutboundConnections
@@ -104,19 +92,18 @@ function shapeRouteMap({ resource: { properties } }: Write<RouteMapProperties>):
 export const routing: Service = {
   rules: [rules],
   types: [
-    networkType<RouteTableProperties>({
+    networkType({
       type: `${VIRTUAL_HUB}/hubRouteTables`,
       defaults: { properties: { routes: [], labels: [] } },
       constraints: [{ inUse: true }],
-      check: (write: Write<RouteTableProperties>): void => checkNames(write, write.resource.properties.routes),
-      beforeRemove({ cloud, resource, cause }: Removal<RouteTableProperties>): void {
+      beforeRemove({ cloud, resource, cause }: Removal): void {
         if (cause !== 'request' || !isOneOf(resource.name, [...BUILT_IN_TABLES.keys()])) return
         cloud.refuse(
           rules['hub-built-in-route-table-delete'],
           `The built-in route table ${resource.id} cannot be deleted.`,
         )
       },
-      present({ id, properties }: Resource<RouteTableProperties>, cloud: Cloud): void {
+      present({ id, properties }: Resource, cloud: Cloud): void {
         properties.associatedConnections = connectionsBy(cloud, id, 'associatedRouteTable')
         properties.propagatingConnections = connectionsBy(cloud, id, 'propagatedRouteTables')
       },
@@ -126,16 +113,11 @@ export const routing: Service = {
       defaults: { properties: { rules: [] } },
       constraints: [{ inUse: true }],
       shape: shapeRouteMap,
-      check: (write: Write<RouteMapProperties>): void => checkNames(write, write.resource.properties.rules),
       present({ id, properties }: Resource<RouteMapProperties>, cloud: Cloud): void {
         properties.associatedInboundConnections = connectionsBy(cloud, id, 'inboundRouteMap')
         properties.associatedOutboundConnections = connectionsBy(cloud, id, 'outboundRouteMap')
       },
     }),
-    defineType({
-      type: `${VIRTUAL_HUB}/routingIntent`,
-      defaults: { properties: { routingPolicies: [] } },
-      check: checkOnlyIntent,
-    }),
+    defineType({ type: `${VIRTUAL_HUB}/routingIntent`, defaults: { properties: { routingPolicies: [] } } }),
   ],
 }

@@ -60,6 +60,9 @@ const rules = defineRules(NETWORK, 'vpnGateways/vpnConnections', {
   },
   'vpn-connection-link-of-other-site': {
     summary: "A connection uses a link that is not one of its site's.",
+    on: `${CONNECTION}/vpnLinkConnections`,
+    forbids: siteWithoutLink,
+    message: 'The link {properties.vpnSiteLink.id} of {id} does not belong to the VPN site {found}.',
   },
 })
 
@@ -84,15 +87,10 @@ function shapeConnection(write: Write<ConnectionProperties>): void {
   if (!properties.vpnLinkConnections?.length) fillDefaults(properties, TUNNEL_DEFAULTS)
 }
 
-function checkLink({ cloud, resource }: Write<LinkProperties>): void {
+function siteWithoutLink({ cloud, resource }: Write<LinkProperties>): string | undefined {
   const siteId = cloud.get<ConnectionProperties>(parentIdOf(resource))?.properties.remoteVpnSite?.id
   const linkId = resource.properties.vpnSiteLink?.id
-  if (siteId && linkId && !isWithin(linkId, siteId)) {
-    cloud.refuse(
-      rules['vpn-connection-link-of-other-site'],
-      `The link ${linkId} of ${resource.id} does not belong to the VPN site ${siteId}.`,
-    )
-  }
+  return siteId && linkId && !isWithin(linkId, siteId) ? siteId : undefined
 }
 
 export const vpnGateways: Service = {
@@ -145,7 +143,6 @@ export const vpnGateways: Service = {
           vpnGatewayCustomBgpAddresses: [],
         },
       },
-      check: checkLink,
       endpoints: {
         'POST resetconnection': acceptWithoutResult,
         'POST sharedKeys/default/listSharedKey': ({ resource }: Call<LinkProperties>): Answer =>

@@ -1,9 +1,8 @@
 // How the clients of a hub's point-to-site gateway sign in.
 
-import type { Case, Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
+import type { Case, Service, Write } from '../../../../arm/door.ts'
 import { defineRules, providerDocs } from '../../../../arm/door.ts'
-import { backReferences } from '../../../shared/relations.ts'
-import type { Link } from '../../links.ts'
+import { listsReferrers } from '../../../shared/relations.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { POINT_TO_SITE_GATEWAY } from '../type-names.ts'
@@ -15,7 +14,6 @@ interface RadiusServer {
 interface ServerProperties extends RadiusServer {
   vpnProtocols?: string[]
   radiusServers: RadiusServer[]
-  p2SVpnGateways?: Link[] | undefined
 }
 
 const SERVER_CONFIGURATION = 'Microsoft.Network/vpnServerConfigurations'
@@ -67,9 +65,7 @@ export const vpnServerConfigurations: Service = {
       },
       constraints: [{ inUse: true }],
       shape: shapeServer,
-      present({ id, properties }: Resource<ServerProperties>, cloud: Cloud): void {
-        properties.p2SVpnGateways = backReferences(cloud, id, POINT_TO_SITE_GATEWAY)
-      },
+      present: listsReferrers({ p2SVpnGateways: POINT_TO_SITE_GATEWAY }),
     }),
     networkType({
       type: `${SERVER_CONFIGURATION}/configurationPolicyGroups`,

@@ -137,13 +137,10 @@ export const addressPools: Service = {
       defaults: { properties: { addressPrefixes: [] } },
       lookupKeys: (cidr: Resource<StaticCidrProperties>): string[] => [poolKey(parentIdOf(cidr))],
       shape: shapeStaticCidr,
-      check: ({ cloud, resource }: Write<StaticCidrProperties>): void =>
-        checkAvailable(
-          cloud,
-          parentIdOf(resource),
-          resource.id,
-          checkPrefixes(cloud, resource.id, resource.properties.addressPrefixes),
-        ),
+      check({ cloud, resource }: Write<StaticCidrProperties>): void {
+        const ranges = checkPrefixes(cloud, resource.id, resource.properties.addressPrefixes)
+        checkAvailable(cloud, parentIdOf(resource), resource.id, ranges)
+      },
     }),
     ...[POOL, STATIC_CIDR].map(withSystemData),
   ],

@@ -68,6 +68,8 @@ const rules = defineRules(NETWORK, 'networkManagers', {
   'manager-member-of-wrong-type': {
     summary: 'A subnet is added to a group of virtual networks, or a virtual network to a group of subnets.',
     types: 'networkManagers/networkGroups/staticMembers',
+    forbids: groupOfOtherType,
+    message: '{properties.resourceId} cannot be a member of a group whose memberType is {found.properties.memberType}.',
     evidence: [providerDocs('network_manager_static_member')],
   },
 })
@@ -90,13 +92,10 @@ function featuresByScope(manager: Resource<ManagerProperties>): string[] {
   return scopesOf(manager).flatMap((scope) => features.map((feature) => `${scope}:${feature}`))
 }
 
-function checkMember({ cloud, resource }: Write<MemberProperties>): void {
-  const { memberType } = cloud.get<{ memberType: string }>(parentIdOf(resource))?.properties ?? {}
-  if (same(parseId(resource.properties.resourceId ?? '')?.type, SUBNET) === same(memberType, 'Subnet')) return
-  cloud.refuse(
-    rules['manager-member-of-wrong-type'],
-    `${resource.properties.resourceId} cannot be a member of a group whose memberType is ${memberType}.`,
-  )
+function groupOfOtherType({ cloud, resource }: Write<MemberProperties>): unknown {
+  const group = cloud.get<{ memberType: string }>(parentIdOf(resource))
+  const isSubnet = same(parseId(resource.properties.resourceId ?? '')?.type, SUBNET)
+  return isSubnet !== same(group?.properties.memberType, 'Subnet') && group
 }
 
 export const managers: Service = {
@@ -123,7 +122,6 @@ export const managers: Service = {
       shape({ cloud, resource: { id, properties } }: Write<MemberProperties>): void {
         properties.region = regionOf(cloud, properties.resourceId) ?? regionOf(cloud, id)
       },
-      check: checkMember,
     }),
     defineType({
       type: WORKSPACE,

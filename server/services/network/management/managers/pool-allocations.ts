@@ -4,16 +4,8 @@ import { extendType, type Resource, type Service, same, type Write } from '../..
 import { type Cidr, contains, formatCidr, overlaps, parseCidr, parseCidrs } from '../../cidr.ts'
 import { networkIdOf, rangesOf, SUBNET, type SubnetProperties, VIRTUAL_NETWORK } from '../../subnets.ts'
 import { spaceOfPool } from './address-pools.ts'
-import {
-  allocatedFrom,
-  grow,
-  type PoolAllocation,
-  type PoolUser,
-  poolKey,
-  poolSpaceRules,
-  type Room,
-  takenFrom,
-} from './pool-space.ts'
+import type { PoolAllocation, PoolUser, Room } from './pool-space.ts'
+import { allocatedFrom, grow, poolKey, poolSpaceRules, takenFrom } from './pool-space.ts'
 
 interface PooledSubnet extends SubnetProperties {
   ipamPoolPrefixAllocations?: PoolAllocation[]

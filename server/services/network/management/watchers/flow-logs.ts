@@ -44,23 +44,27 @@ const rules = defineRules(NETWORK, FLOW_LOG, {
       'Network security group specified in flow log TargetResourceId {properties.targetResourceId} is not found.',
     basis: 'recorded',
   },
-  'flow-log-storage-not-ready': {
-    summary: "A flow log's storage account is still being created, or has failed.",
-    code: 'StorageProvisioningStateNotSucceeded',
-    basis: 'recorded',
-  },
-  'flow-log-across-regions': {
-    summary: "A flow log's target or storage account is not in the watcher's region.",
-    evidence: [
-      'https://github.com/Azure/azure-cli/issues/7065',
-      'https://github.com/MicrosoftDocs/azure-docs/issues/76830',
-    ],
-  },
   'flow-log-second-for-target': {
     summary: 'A resource gets a second flow log.',
     unique: ({ properties }: Resource<FlowLogProperties>): (string | undefined)[] => [properties.targetResourceId],
     message: '{properties.targetResourceId} already has the flow log {rival.id}.',
     evidence: ['https://github.com/hashicorp/terraform-provider-azurerm/pull/2262'],
+  },
+  'flow-log-across-regions': {
+    summary: "A flow log's target or storage account is not in the watcher's region.",
+    forbids: partElsewhere,
+    message: '{found.part} must be in {found.region}, the region of flow log {id}.',
+    evidence: [
+      'https://github.com/Azure/azure-cli/issues/7065',
+      'https://github.com/MicrosoftDocs/azure-docs/issues/76830',
+    ],
+  },
+  'flow-log-storage-not-ready': {
+    summary: "A flow log's storage account is still being created, or has failed.",
+    forbids: unreadyStorageState,
+    code: 'StorageProvisioningStateNotSucceeded',
+    message: 'Storage account ({found}) provisioning state {properties.storageId} is not Succeeded.',
+    basis: 'recorded',
   },
 })
 
@@ -76,20 +80,15 @@ function shapeFlowLog({ cloud, resource }: Write<FlowLogProperties>): void {
   resource.location ??= regionOf(cloud, resource.id)
 }
 
-function checkFlowLog({ cloud, resource }: Write<FlowLogProperties>): void {
-  const { targetResourceId: target = '', storageId } = resource.properties
-  const region = regionOf(cloud, resource.id)
-  for (const id of [target, storageId]) {
-    if (!isElsewhere(cloud, resource, id)) continue
-    cloud.refuse(rules['flow-log-across-regions'], `${id} must be in ${region}, the region of flow log ${resource.id}.`)
-  }
-  const state = cloud.view(storageId)?.properties.provisioningState ?? 'Succeeded'
-  if (state !== 'Succeeded') {
-    cloud.refuse(
-      rules['flow-log-storage-not-ready'],
-      `Storage account (${state}) provisioning state ${storageId} is not Succeeded.`,
-    )
-  }
+function partElsewhere({ cloud, resource }: Write<FlowLogProperties>): object | undefined {
+  const { targetResourceId, storageId } = resource.properties
+  const part = [targetResourceId, storageId].find((id) => isElsewhere(cloud, resource, id))
+  return part ? { part, region: regionOf(cloud, resource.id) } : undefined
+}
+
+function unreadyStorageState({ cloud, resource }: Write<FlowLogProperties>): unknown {
+  const state = cloud.view(resource.properties.storageId)?.properties.provisioningState
+  return state !== 'Succeeded' && state
 }
 
 function logOf(cloud: Cloud, watcherId: string, target: string): Resource<FlowLogProperties> | undefined {
@@ -144,7 +143,6 @@ export const flowLogs: Service = {
       },
       constraints: [{ required: [TARGET, 'properties.storageId'] }],
       shape: shapeFlowLog,
-      check: checkFlowLog,
     }),
     extendType({
       type: WATCHER,

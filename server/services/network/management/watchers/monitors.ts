@@ -1,4 +1,4 @@
-import { defineRules, regionOf, type Service, type Write } from '../../../../arm/door.ts'
+import { defineRules, regionOf, type Service, same, type Write } from '../../../../arm/door.ts'
 import { setsState } from '../../actions.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
@@ -17,6 +17,8 @@ interface MonitorProperties {
 const rules = defineRules(NETWORK, 'networkWatchers/connectionMonitors', {
   'connection-monitor-unknown-name': {
     summary: 'A test group names an endpoint or a test configuration that its monitor lacks.',
+    forbids: findUnknownName,
+    message: 'Test group {found.group} refers to {found.name}, which is not defined in {id}.',
   },
 })
 
@@ -27,20 +29,16 @@ function shapeMonitor({ cloud, resource }: Write<MonitorProperties>): void {
   properties.startTime ??= cloud.clock.isoNow()
 }
 
-function checkMonitor({ cloud, resource: { id, properties } }: Write<MonitorProperties>): void {
-  const namesOf = (items: { name?: string }[] = []): Set<unknown> =>
-    new Set(items.map(({ name }) => name?.toLowerCase()))
-  const [endpoints, tests] = [namesOf(properties.endpoints), namesOf(properties.testConfigurations)]
-  for (const { name, sources = [], destinations = [], testConfigurations = [] } of properties.testGroups ?? []) {
-    const unknown =
-      [...sources, ...destinations].find((endpoint) => !endpoints.has(endpoint.toLowerCase())) ??
-      testConfigurations.find((test) => !tests.has(test.toLowerCase()))
-    if (unknown)
-      cloud.refuse(
-        rules['connection-monitor-unknown-name'],
-        `Test group ${name} refers to ${unknown}, which is not defined in ${id}.`,
-      )
+function findUnknownName({ resource: { properties } }: Write<MonitorProperties>): object | undefined {
+  const missingFrom = (used: string[], defined: { name?: string }[] = []): string | undefined =>
+    used.find((name) => !defined.some((item) => same(item.name, name)))
+  for (const { name: group, sources = [], destinations = [], testConfigurations = [] } of properties.testGroups ?? []) {
+    const name =
+      missingFrom([...sources, ...destinations], properties.endpoints) ??
+      missingFrom(testConfigurations, properties.testConfigurations)
+    if (name) return { group, name }
   }
+  return undefined
 }
 
 export const monitors: Service = {
@@ -51,7 +49,6 @@ export const monitors: Service = {
       conventions: { answersBusy: true },
       defaults: { properties: { monitoringStatus: 'Running', outputs: [] } },
       shape: shapeMonitor,
-      check: checkMonitor,
       endpoints: {
         'POST stop': setsState('monitoringStatus', 'Stopped'),
         'POST start': setsState('monitoringStatus', 'Running'),

@@ -1,7 +1,7 @@
 // A capture's settings and state are kept, and no packet is captured.
 
 import type { Call, Service, Write } from '../../../../arm/door.ts'
-import { defineRules, lastSegment, parseId, providerDocs, same } from '../../../../arm/door.ts'
+import { defineRules, lastSegment, parseId, providerDocs } from '../../../../arm/door.ts'
 import type { Answer } from '../../../../common/http.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
@@ -30,6 +30,8 @@ const rules = defineRules(NETWORK, 'networkWatchers/packetCaptures', {
   },
   'packet-capture-needs-agent': {
     summary: 'A packet capture targets a virtual machine without the Network Watcher extension.',
+    forbids: machineWithoutAgent,
+    message: 'The Network Watcher extension is not installed on virtual machine {found}.',
     evidence: [providerDocs('virtual_machine_packet_capture')],
     wayOut: 'Add the extension, and make the capture depend on it.',
   },
@@ -49,16 +51,11 @@ function shapeCapture({ cloud, resource, hidden }: Write<CaptureProperties>): vo
   }
 }
 
-function checkAgent({ cloud, resource: { properties } }: Write<CaptureProperties>): void {
-  const machine = cloud.get(properties.target)
-  if (!machine || !same(machine.type, 'Microsoft.Compute/virtualMachines')) return
+function machineWithoutAgent({ cloud, resource }: Write<CaptureProperties>): string | undefined {
+  const machine = cloud.get(resource.properties.target, 'Microsoft.Compute/virtualMachines')
+  if (!machine) return undefined
   const publishers = cloud.children(machine.id, 'extensions').map((extension) => String(extension.properties.publisher))
-  if (!isOneOf('Microsoft.Azure.NetworkWatcher', publishers)) {
-    cloud.refuse(
-      rules['packet-capture-needs-agent'],
-      `The Network Watcher extension is not installed on virtual machine ${machine.id}.`,
-    )
-  }
+  return isOneOf('Microsoft.Azure.NetworkWatcher', publishers) ? undefined : machine.id
 }
 
 function captureStatus({ cloud, resource, accepted }: Call<CaptureProperties>): Answer {
@@ -93,7 +90,6 @@ export const packetCaptures: Service = {
       },
       constraints: [{ required: 'properties.target' }, { sameRegion: 'properties.target' }],
       shape: shapeCapture,
-      check: checkAgent,
       endpoints: {
         'POST queryStatus': captureStatus,
         'POST stop'({ cloud, id, accepted }: Call<CaptureProperties>): Answer {
