@@ -1,5 +1,5 @@
 import type { Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
-import { defineRules, providerDocs, same } from '../../../../arm/door.ts'
+import { defineRules, parseId, providerDocs, same } from '../../../../arm/door.ts'
 import { digest } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import type { Link } from '../../links.ts'
@@ -41,8 +41,11 @@ const rules = defineRules(NETWORK, 'expressRouteCircuits', {
   'circuit-not-provisioned': {
     summary: 'A gateway is connected to a circuit that its service provider has not provisioned.',
     types: ['connections', 'expressRouteGateways/expressRouteConnections'],
+    forbids: waitingCircuit,
     code: 'ServiceProviderNotProvisioned',
     extras: { async: true },
+    message:
+      "The current cross connection provisioning state 'NotProvisioned' of this service key prevents this operation on {found}.",
     evidence: [providerDocs('express_route_connection')],
     wayOut: PROVISIONING_WAY_OUT,
   },
@@ -53,12 +56,14 @@ export function awaitsProvider(cloud: Cloud, circuitId: string | undefined): boo
   return cloud.get<CircuitProperties>(circuitId)?.properties.serviceProviderProvisioningState === 'NotProvisioned'
 }
 
-export function requireProvisioned(cloud: Cloud, circuitId: string | undefined): void {
-  if (!awaitsProvider(cloud, circuitId)) return
-  cloud.refuse(
-    rules['circuit-not-provisioned'],
-    `The current cross connection provisioning state 'NotProvisioned' of this service key prevents this operation on ${circuitId}.`,
-  )
+export function circuitOf(peering: Link | undefined): string | undefined {
+  return parseId(peering?.id ?? '')?.parent?.id
+}
+
+/** A connection of its own names the circuit, and that of a hub's gateway names a peering. */
+function waitingCircuit({ cloud, id, resource: { properties } }: Write<Record<string, Link>>): string | undefined {
+  const circuitId = id.isChild ? circuitOf(properties.expressRouteCircuitPeering) : properties.peer?.id
+  return awaitsProvider(cloud, circuitId) ? circuitId : undefined
 }
 
 export function noTraffic(): Answer {

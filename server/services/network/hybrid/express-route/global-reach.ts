@@ -1,16 +1,7 @@
 // Connections between the private peerings of two circuits.
 
 import type { Call, Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
-import {
-  defineRules,
-  extendType,
-  idOf,
-  notFound,
-  parseId,
-  providerDocs,
-  same,
-  topLevelOf,
-} from '../../../../arm/door.ts'
+import { defineRules, extendType, idOf, notFound, providerDocs, same, topLevelOf } from '../../../../arm/door.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { parseCidr } from '../../cidr.ts'
@@ -19,7 +10,7 @@ import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { CIRCUIT_CONNECTION, CIRCUIT_PEERING } from '../type-names.ts'
 import { redeemsAuthorization } from './authorizations.ts'
-import { awaitsProvider, PROVISIONING_WAY_OUT } from './circuits.ts'
+import { awaitsProvider, circuitOf, PROVISIONING_WAY_OUT } from './circuits.ts'
 
 interface ReachProperties {
   expressRouteCircuitPeering?: Link
@@ -82,7 +73,7 @@ export function peeredConnections(cloud: Cloud, peeringId: string): Resource<obj
 }
 
 function waitingCircuit({ cloud, id, resource: { properties } }: Write<ReachProperties>): string | undefined {
-  const farCircuitId = parseId(properties.peerExpressRouteCircuitPeering?.id ?? '')?.parent?.id
+  const farCircuitId = circuitOf(properties.peerExpressRouteCircuitPeering)
   return [topLevelOf(id).id, farCircuitId].find((circuit) => awaitsProvider(cloud, circuit))
 }
 

@@ -5,7 +5,8 @@ import { parentIdOf } from '../../links.ts'
 import { networkType } from '../../network-type.ts'
 import { FIREWALL_POLICY } from '../type-names.ts'
 import { megabytesOf, type PolicyProperties, requirePremium, sizeText } from './policies.ts'
-import { checkCollections, checkPriority, emptyLists, type FirewallRule, firewallRules, isGiven } from './rules.ts'
+import type { FirewallRule } from './rules.ts'
+import { APPLICATION_TARGETS, checkCollections, checkPriority, emptyLists, firewallRules, isGiven } from './rules.ts'
 
 interface GroupProperties {
   priority?: number
@@ -15,20 +16,7 @@ interface GroupProperties {
 
 const RULE_DEFAULTS = new Map<unknown, object>([
   ['NetworkRule', emptyLists('destinationAddresses', 'destinationIpGroups', 'destinationFqdns', 'destinationPorts')],
-  [
-    'ApplicationRule',
-    {
-      ...emptyLists(
-        'fqdnTags',
-        'webCategories',
-        'targetFqdns',
-        'targetUrls',
-        'destinationAddresses',
-        'httpHeadersToInsert',
-      ),
-      terminateTLS: false,
-    },
-  ],
+  ['ApplicationRule', { ...emptyLists(...APPLICATION_TARGETS, 'httpHeadersToInsert'), terminateTLS: false }],
   ['NatRule', emptyLists('destinationAddresses', 'destinationPorts')],
 ])
 

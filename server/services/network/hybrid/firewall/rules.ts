@@ -49,9 +49,10 @@ export const firewallRules = defineRules(NETWORK, TYPES, {
 })
 
 const SOURCES = ['sourceAddresses', 'sourceIpGroups']
+export const APPLICATION_TARGETS = ['targetFqdns', 'fqdnTags', 'targetUrls', 'webCategories', 'destinationAddresses']
 const DESTINATIONS = new Map<unknown, string[]>([
   ['NetworkRule', ['destinationAddresses', 'destinationIpGroups', 'destinationFqdns']],
-  ['ApplicationRule', ['targetFqdns', 'fqdnTags', 'targetUrls', 'webCategories', 'destinationAddresses']],
+  ['ApplicationRule', APPLICATION_TARGETS],
   ['NatRule', ['translatedAddress', 'translatedFqdn']],
 ])
 

@@ -7,7 +7,6 @@ import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { isBetween } from '../../values.ts'
 import { redeemsAuthorization } from '../express-route/authorizations.ts'
-import { requireProvisioned } from '../express-route/circuits.ts'
 import { GATEWAY_CONNECTION } from '../type-names.ts'
 import type { LocalGatewayProperties } from './local-gateways.ts'
 import type { GatewayProperties } from './virtual-network-gateways.ts'
@@ -16,12 +15,9 @@ export interface ConnectionProperties {
   connectionType?: string
   connectionProtocol?: string
   virtualNetworkGateway1?: Link
-  virtualNetworkGateway2?: Link
   localNetworkGateway2?: Link
-  peer?: Link
   sharedKey?: string
   enableBgp?: boolean
-  ipsecPolicies: object[]
   connectionStatus?: string
 }
 
@@ -138,8 +134,6 @@ export const connections: Service = {
         { immutable: 'properties.connectionType' },
       ],
       shape: shapeConnection,
-      check: ({ cloud, resource }: Write<ConnectionProperties>): void =>
-        requireProvisioned(cloud, resource.properties.peer?.id),
       present({ properties }: Resource<ConnectionProperties>, cloud: Cloud): void {
         if (!cloud.request?.collection) return
         delete properties.sharedKey

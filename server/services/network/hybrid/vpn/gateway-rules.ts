@@ -6,13 +6,17 @@ import { parentIdOf } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
 import { checkReservedSubnet } from '../placement.ts'
 import { GATEWAY_CONNECTION, NETWORK_GATEWAY } from '../type-names.ts'
-import { BGP_FAQ } from './bgp.ts'
+import { AZURE_ASN } from './bgp.ts'
 import { gatewaySkus } from './gateway-skus.ts'
 import type { Gateway, GatewayProperties } from './virtual-network-gateways.ts'
 
 export const GATEWAY_IP_CONFIGURATION = `${NETWORK_GATEWAY}/ipConfigurations`
 
 const SETTINGS_PAGE = 'https://docs.azure.cn/vpn-gateway/vpn-gateway-about-vpn-gateway-settings'
+const BGP_FAQ = azureDocs('includes/vpn-gateway-faq-bgp-include')
+
+/** Beside Azure's own, which a gateway may have and a peer may not. */
+const RESERVED_ASNS = ['8074', '8075', '12076', '65517', '65518', '65519', '65520']
 
 const OF_GATEWAY: Case = {
   on: NETWORK_GATEWAY,
@@ -45,6 +49,24 @@ export const gatewayRules = defineRules(NETWORK, 'virtualNetworkGateways', {
       { ...OF_CONNECTION, when: { 'properties.ipsecPolicies': true }, tier: gatewaySkus.having('hasIpsecPolicies') },
     ],
     evidence: [BGP_FAQ, providerDocs('virtual_network_gateway_connection')],
+  },
+  'bgp-reserved-asn': {
+    summary: 'A gateway, or the peer of a hub or route server, has an autonomous system number that Azure reserves.',
+    types: ['virtualNetworkGateways', 'virtualHubs/bgpConnections'],
+    cases: [
+      {
+        on: 'virtualNetworkGateways',
+        forbids: { 'properties.bgpSettings.asn': RESERVED_ASNS },
+        message: 'The ASN {properties.bgpSettings.asn} of {id} is reserved by Azure.',
+      },
+      {
+        on: 'virtualHubs/bgpConnections',
+        forbids: { 'properties.peerAsn': [String(AZURE_ASN), ...RESERVED_ASNS] },
+        message: 'The ASN {properties.peerAsn} of {id} is reserved by Azure.',
+      },
+    ],
+    evidence: [BGP_FAQ],
+    wayOut: 'Use a private number from 64512 to 65514, or from 65521 to 65534.',
   },
   'gateway-ip-configurations': {
     summary: 'A gateway has no IP configuration, or an active-active one has fewer than two.',

@@ -7,7 +7,7 @@ import { networkType } from '../../network-type.ts'
 import type { PublicIpProperties } from '../../public-addresses.ts'
 import { addressAt, IN_SUBNET, ipv4RangeOf } from '../placement.ts'
 import { NETWORK_GATEWAY } from '../type-names.ts'
-import { AZURE_ASN, type BgpSettings, bgpRules, customPeering } from './bgp.ts'
+import { AZURE_ASN, type BgpSettings, customPeering } from './bgp.ts'
 import type { ClientConfiguration } from './client-configuration.ts'
 import { presentClientConfiguration, shapeClientConfiguration } from './client-configuration.ts'
 import { gatewayActions } from './gateway-actions.ts'
@@ -20,7 +20,6 @@ export interface GatewayProperties {
   vpnGatewayGeneration?: string
   sku?: { name?: string; tier?: string | undefined; capacity?: number }
   activeActive?: boolean
-  enableBgp?: boolean
   enablePrivateIpAddress?: boolean
   bgpSettings?: BgpSettings
   vpnClientConfiguration?: ClientConfiguration
@@ -72,7 +71,7 @@ function presentInstances({ properties }: Gateway, cloud: Cloud): void {
 }
 
 export const gateways: Service = {
-  rules: [gatewayRules, bgpRules],
+  rules: [gatewayRules],
   types: [
     networkType<GatewayProperties>({
       type: NETWORK_GATEWAY,

@@ -10,7 +10,6 @@ interface MonitorProperties {
   testConfigurations?: { name?: string }[]
   testGroups?: { name?: string; sources?: string[]; destinations?: string[]; testConfigurations?: string[] }[]
   connectionMonitorType?: string
-  monitoringStatus?: string
   startTime?: string
 }
 
