@@ -1,16 +1,7 @@
 // Connections between the private peerings of two circuits.
 
 import type { Call, Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
-import {
-  defineRules,
-  extendType,
-  idOf,
-  notFound,
-  parseId,
-  providerDocs,
-  same,
-  topLevelOf,
-} from '../../../../arm/door.ts'
+import { defineRules, extendType, idOf, notFound, providerDocs, same, topLevelOf } from '../../../../arm/door.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import { type Answer, ok } from '../../../../common/http.ts'
 import { parseCidr } from '../../cidr.ts'
@@ -19,7 +10,7 @@ import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { CIRCUIT_CONNECTION, CIRCUIT_PEERING } from '../type-names.ts'
 import { redeemsAuthorization } from './authorizations.ts'
-import { awaitsProvider, PROVISIONING_WAY_OUT } from './circuits.ts'
+import { awaitsProvider, circuitOf, PROVISIONING_WAY_OUT } from './circuits.ts'
 
 interface ReachProperties {
   expressRouteCircuitPeering?: Link
@@ -29,13 +20,6 @@ interface ReachProperties {
 }
 
 const rules = defineRules(NETWORK, 'expressRouteCircuits/peerings/connections', {
-  'global-reach-circuit-not-provisioned': {
-    summary: 'A Global Reach connection joins a circuit that its service provider has not provisioned.',
-    code: 'InitiatingCircuitNotProvisioned',
-    extras: { async: true },
-    basis: 'recorded',
-    wayOut: PROVISIONING_WAY_OUT,
-  },
   'circuit-in-failed-state': {
     summary: 'A Global Reach connection is written while its circuit or peering is in the Failed state.',
     forbids: ({ cloud, id }: Write): boolean =>
@@ -52,6 +36,15 @@ const rules = defineRules(NETWORK, 'expressRouteCircuits/peerings/connections', 
       parseCidr(resource.properties.addressPrefix)?.length === 29,
     message: 'The address prefix of connection {id} must be a /29.',
     evidence: [providerDocs('express_route_circuit_connection')],
+  },
+  'global-reach-circuit-not-provisioned': {
+    summary: 'A Global Reach connection joins a circuit that its service provider has not provisioned.',
+    forbids: waitingCircuit,
+    code: 'InitiatingCircuitNotProvisioned',
+    extras: { async: true },
+    message: 'Put Global Reach Connection Initiating Circuit {found} is Not Provisioned.',
+    basis: 'recorded',
+    wayOut: PROVISIONING_WAY_OUT,
   },
 })
 
@@ -79,15 +72,9 @@ export function peeredConnections(cloud: Cloud, peeringId: string): Resource<obj
     })
 }
 
-function checkProvisioned({ cloud, id, resource: { properties } }: Write<ReachProperties>): void {
-  const farCircuitId = parseId(properties.peerExpressRouteCircuitPeering?.id ?? '')?.parent?.id
-  const waiting = [topLevelOf(id).id, farCircuitId].find((circuit) => awaitsProvider(cloud, circuit))
-  if (waiting) {
-    cloud.refuse(
-      rules['global-reach-circuit-not-provisioned'],
-      `Put Global Reach Connection Initiating Circuit ${waiting} is Not Provisioned.`,
-    )
-  }
+function waitingCircuit({ cloud, id, resource: { properties } }: Write<ReachProperties>): string | undefined {
+  const farCircuitId = circuitOf(properties.peerExpressRouteCircuitPeering)
+  return [topLevelOf(id).id, farCircuitId].find((circuit) => awaitsProvider(cloud, circuit))
 }
 
 export const globalReach: Service = {
@@ -103,7 +90,6 @@ export const globalReach: Service = {
         const ipv6 = properties.ipv6CircuitConnectionConfig
         if (ipv6?.addressPrefix) ipv6.circuitConnectionStatus = 'Connected'
       },
-      check: checkProvisioned,
     }),
     redeemsAuthorization(CIRCUIT_CONNECTION),
     extendType({

@@ -7,7 +7,6 @@ import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
 import { isBetween } from '../../values.ts'
 import { redeemsAuthorization } from '../express-route/authorizations.ts'
-import { requireProvisioned } from '../express-route/circuits.ts'
 import { GATEWAY_CONNECTION } from '../type-names.ts'
 import type { LocalGatewayProperties } from './local-gateways.ts'
 import type { GatewayProperties } from './virtual-network-gateways.ts'
@@ -16,17 +15,15 @@ export interface ConnectionProperties {
   connectionType?: string
   connectionProtocol?: string
   virtualNetworkGateway1?: Link
-  virtualNetworkGateway2?: Link
   localNetworkGateway2?: Link
-  peer?: Link
   sharedKey?: string
   enableBgp?: boolean
-  ipsecPolicies: object[]
   connectionStatus?: string
 }
 
 type ConnectionCall = Call<ConnectionProperties>
 
+const KEY_LENGTH = 32
 const KINDS = [
   { name: 'IPsec', farEnd: 'localNetworkGateway2', gatewayType: 'Vpn' },
   { name: 'Vnet2Vnet', farEnd: 'virtualNetworkGateway2', gatewayType: 'Vpn' },
@@ -61,10 +58,6 @@ function startsAt(gatewayType: string, { cloud, resource }: Write<ConnectionProp
   return !gateway || same(gateway.properties.gatewayType, gatewayType)
 }
 
-function newKey(cloud: Cloud, length = 32): string {
-  return cloud.random.hex(length)
-}
-
 function shapeConnection({ cloud, resource: { properties }, previous }: Write<ConnectionProperties>): void {
   const kind = KINDS.find(({ name }) => same(name, properties.connectionType))
   if (kind) properties.connectionType = kind.name
@@ -72,7 +65,7 @@ function shapeConnection({ cloud, resource: { properties }, previous }: Write<Co
   const gateway = cloud.get<GatewayProperties>(properties.virtualNetworkGateway1?.id)
   properties.connectionProtocol ||= same(gateway?.properties.vpnType, 'PolicyBased') ? 'IKEv1' : 'IKEv2'
   // A write without a key keeps the one before, and Azure makes up the first.
-  properties.sharedKey ||= previous?.properties.sharedKey || newKey(cloud)
+  properties.sharedKey ||= previous?.properties.sharedKey || cloud.random.hex(KEY_LENGTH)
 }
 
 function checkKeyLength({ cloud, id }: ConnectionCall, length: unknown): void {
@@ -90,7 +83,7 @@ function resetKey(call: ConnectionCall): Answer {
   const { keyLength } = call.request.json()
   checkKeyLength(call, keyLength)
   call.cloud.update<ConnectionProperties>(call.id.key, ({ properties }) => {
-    properties.sharedKey = newKey(call.cloud, isBetween(keyLength, 1, 128) ? Number(keyLength) : undefined)
+    properties.sharedKey = call.cloud.random.hex(isBetween(keyLength, 1, 128) ? Number(keyLength) : KEY_LENGTH)
   })
   return call.accepted({ keyLength })
 }
@@ -141,8 +134,6 @@ export const connections: Service = {
         { immutable: 'properties.connectionType' },
       ],
       shape: shapeConnection,
-      check: ({ cloud, resource }: Write<ConnectionProperties>): void =>
-        requireProvisioned(cloud, resource.properties.peer?.id),
       present({ properties }: Resource<ConnectionProperties>, cloud: Cloud): void {
         if (!cloud.request?.collection) return
         delete properties.sharedKey

@@ -1,19 +1,22 @@
-import type { Case, Cloud, Write } from '../../../../arm/door.ts'
+import type { Case, Write } from '../../../../arm/door.ts'
 import { azureDocs, defineRules, findRegion, providerDocs, same } from '../../../../arm/door.ts'
 import { checkPrefixes } from '../../core/prefixes.ts'
 import type { IpConfigurationProperties } from '../../ip-configurations.ts'
 import { parentIdOf } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
-import { isOneOf } from '../../values.ts'
 import { checkReservedSubnet } from '../placement.ts'
 import { GATEWAY_CONNECTION, NETWORK_GATEWAY } from '../type-names.ts'
-import { BGP_FAQ } from './bgp.ts'
+import { AZURE_ASN } from './bgp.ts'
 import { gatewaySkus } from './gateway-skus.ts'
 import type { Gateway, GatewayProperties } from './virtual-network-gateways.ts'
 
 export const GATEWAY_IP_CONFIGURATION = `${NETWORK_GATEWAY}/ipConfigurations`
 
 const SETTINGS_PAGE = 'https://docs.azure.cn/vpn-gateway/vpn-gateway-about-vpn-gateway-settings'
+const BGP_FAQ = azureDocs('includes/vpn-gateway-faq-bgp-include')
+
+/** Beside Azure's own, which a gateway may have and a peer may not. */
+const RESERVED_ASNS = ['8074', '8075', '12076', '65517', '65518', '65519', '65520']
 
 const OF_GATEWAY: Case = {
   on: NETWORK_GATEWAY,
@@ -47,12 +50,36 @@ export const gatewayRules = defineRules(NETWORK, 'virtualNetworkGateways', {
     ],
     evidence: [BGP_FAQ, providerDocs('virtual_network_gateway_connection')],
   },
+  'bgp-reserved-asn': {
+    summary: 'A gateway, or the peer of a hub or route server, has an autonomous system number that Azure reserves.',
+    types: ['virtualNetworkGateways', 'virtualHubs/bgpConnections'],
+    cases: [
+      {
+        on: 'virtualNetworkGateways',
+        forbids: { 'properties.bgpSettings.asn': RESERVED_ASNS },
+        message: 'The ASN {properties.bgpSettings.asn} of {id} is reserved by Azure.',
+      },
+      {
+        on: 'virtualHubs/bgpConnections',
+        forbids: { 'properties.peerAsn': [String(AZURE_ASN), ...RESERVED_ASNS] },
+        message: 'The ASN {properties.peerAsn} of {id} is reserved by Azure.',
+      },
+    ],
+    evidence: [BGP_FAQ],
+    wayOut: 'Use a private number from 64512 to 65514, or from 65521 to 65534.',
+  },
   'gateway-ip-configurations': {
     summary: 'A gateway has no IP configuration, or an active-active one has fewer than two.',
+    when: { 'properties.gatewayType': ['Vpn', 'ExpressRoute'] },
+    forbids: unmetMinimum,
+    message: 'Virtual network gateway {id} must have at least {found} IP configurations.',
     evidence: [providerDocs('virtual_network_gateway')],
   },
   'gateway-second-in-network': {
     summary: 'A virtual network gets a second VPN gateway.',
+    when: { 'properties.gatewayType': 'Vpn' },
+    forbids: otherVpnGateway,
+    message: 'A virtual network can have only one gateway of type Vpn, and {found} is one.',
     evidence: [SETTINGS_PAGE],
   },
   'gateway-public-ip-needs-zones': {
@@ -75,11 +102,22 @@ export const gatewayRules = defineRules(NETWORK, 'virtualNetworkGateways', {
   },
 })
 
-/** The gateways that stand in a subnet. */
-function gatewaysIn(cloud: Cloud, subnetId: string): Gateway[] {
-  return cloud
-    .referrers(subnetId, GATEWAY_IP_CONFIGURATION)
+function instancesOf({ cloud, id }: Write<GatewayProperties>): IpConfigurationProperties[] {
+  return cloud.children<IpConfigurationProperties>(id.key, 'ipConfigurations').map(({ properties }) => properties)
+}
+
+/** How many IP configurations a gateway needs, if it has fewer. */
+function unmetMinimum(write: Write<GatewayProperties>): number | undefined {
+  const needed = write.resource.properties.activeActive ? 2 : 1
+  return instancesOf(write).length < needed ? needed : undefined
+}
+
+function otherVpnGateway(write: Write<GatewayProperties>): Gateway | undefined {
+  const { cloud, resource } = write
+  return instancesOf(write)
+    .flatMap(({ subnet }) => cloud.referrers(subnet?.id ?? '', GATEWAY_IP_CONFIGURATION))
     .flatMap(({ source }) => cloud.get<GatewayProperties>(parentIdOf(source)) ?? [])
+    .find(({ id, properties }) => !same(id, resource.id) && same(properties.gatewayType, 'Vpn'))
 }
 
 /** A SKU that the table lacks fits no type. */
@@ -94,35 +132,14 @@ function isNewAndZonal({ cloud, resource, previous }: Write<GatewayProperties>):
   return !previous && gatewaySkus.of(resource, cloud)?.needsZonalAddresses && findRegion(resource.location ?? '')?.zones
 }
 
-function hasAddressWithoutZones({ cloud, resource }: Write<GatewayProperties>): boolean {
-  return cloud
-    .children<IpConfigurationProperties>(resource.id, 'ipConfigurations')
-    .map(({ properties }) => cloud.get(properties.publicIPAddress?.id))
+function hasAddressWithoutZones(write: Write<GatewayProperties>): boolean {
+  return instancesOf(write)
+    .map(({ publicIPAddress }) => write.cloud.get(publicIPAddress?.id))
     .some((address) => same(address?.sku?.name, 'Standard') && !address?.zones?.length)
 }
 
 export function checkGateway(write: Write<GatewayProperties>): void {
-  const { cloud, resource } = write
-  const { activeActive, gatewayType, vpnClientConfiguration } = resource.properties
-  checkPrefixes(cloud, resource.id, vpnClientConfiguration?.vpnClientAddressPool?.addressPrefixes ?? [])
-  const instances = cloud.children<IpConfigurationProperties>(resource.id, 'ipConfigurations')
-  const needed = activeActive ? 2 : 1
-  if (instances.length < needed && isOneOf(gatewayType, ['Vpn', 'ExpressRoute'])) {
-    cloud.refuse(
-      gatewayRules['gateway-ip-configurations'],
-      `Virtual network gateway ${resource.id} must have at least ${needed} IP configurations.`,
-    )
-  }
-  for (const subnetId of instances.flatMap(({ properties }) => properties.subnet?.id ?? [])) {
-    checkReservedSubnet(write, subnetId, 'GatewaySubnet', 29)
-    const rival = gatewaysIn(cloud, subnetId).find(
-      ({ id, properties }) => !same(id, resource.id) && same(properties.gatewayType, 'Vpn'),
-    )
-    if (rival && same(gatewayType, 'Vpn')) {
-      cloud.refuse(
-        gatewayRules['gateway-second-in-network'],
-        `A virtual network can have only one gateway of type Vpn, and ${rival.id} is one.`,
-      )
-    }
-  }
+  const { id, properties } = write.resource
+  checkPrefixes(write.cloud, id, properties.vpnClientConfiguration?.vpnClientAddressPool?.addressPrefixes ?? [])
+  for (const { subnet } of instancesOf(write)) checkReservedSubnet(write, subnet?.id, 'GatewaySubnet', 29)
 }

@@ -7,12 +7,9 @@ import { networkType } from '../../network-type.ts'
 import type { PublicIpProperties } from '../../public-addresses.ts'
 import { addressAt, IN_SUBNET, ipv4RangeOf } from '../placement.ts'
 import { NETWORK_GATEWAY } from '../type-names.ts'
-import { AZURE_ASN, type BgpSettings, bgpRules, customPeering } from './bgp.ts'
-import {
-  type ClientConfiguration,
-  presentClientConfiguration,
-  shapeClientConfiguration,
-} from './client-configuration.ts'
+import { AZURE_ASN, type BgpSettings, customPeering } from './bgp.ts'
+import type { ClientConfiguration } from './client-configuration.ts'
+import { presentClientConfiguration, shapeClientConfiguration } from './client-configuration.ts'
 import { gatewayActions } from './gateway-actions.ts'
 import { checkGateway, GATEWAY_IP_CONFIGURATION, gatewayRules } from './gateway-rules.ts'
 import { gatewaySkus } from './gateway-skus.ts'
@@ -23,7 +20,6 @@ export interface GatewayProperties {
   vpnGatewayGeneration?: string
   sku?: { name?: string; tier?: string | undefined; capacity?: number }
   activeActive?: boolean
-  enableBgp?: boolean
   enablePrivateIpAddress?: boolean
   bgpSettings?: BgpSettings
   vpnClientConfiguration?: ClientConfiguration
@@ -75,7 +71,7 @@ function presentInstances({ properties }: Gateway, cloud: Cloud): void {
 }
 
 export const gateways: Service = {
-  rules: [gatewayRules, bgpRules],
+  rules: [gatewayRules],
   types: [
     networkType<GatewayProperties>({
       type: NETWORK_GATEWAY,
