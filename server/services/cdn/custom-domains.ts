@@ -1,12 +1,14 @@
+// Custom domains, and the secrets that hold their certificates.
 import type { Call, Cloud, Resource, Service, Write } from '../../arm/door.ts'
-import { defineRules, defineType, providerDocs, same } from '../../arm/door.ts'
+import { defineRules, defineType, parseId, providerDocs, same } from '../../arm/door.ts'
 import type { Answer } from '../../common/http.ts'
+import { isObject, textAt } from '../../common/json.ts'
+import { readVaultSecret } from '../key-vault/look-up.ts'
 import { type DnsAnswer, findRecordSet } from '../network/dns/find-record-set.ts'
 import { parentIdOf } from '../network/links.ts'
 import { hostKey } from '../network/public-addresses.ts'
-import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
+import { FRONT_DOOR, PROFILE } from './conventions.ts'
 
-const CUSTOM_DOMAIN = `${PROFILE}/customDomains`
 const HOST_NAME = /^(\*\.)?([a-z\d_-]+\.)+[a-z\d-]+$/i
 const TOKEN_LIFE_MS = 7 * 24 * 3600 * 1000
 
@@ -45,6 +47,10 @@ const rules = defineRules(FRONT_DOOR, '/customDomains', {
     code: 'Conflict',
     message: 'The host name {properties.hostName} is already used by another custom domain of the profile.',
   },
+  'afd-secret-missing': {
+    summary: 'A secret names a certificate that its key vault does not hold.',
+    types: '/secrets',
+  },
 })
 
 function newValidation(cloud: Cloud): Validation {
@@ -67,7 +73,7 @@ function presentValidation({ properties }: Domain, cloud: Cloud): void {
 }
 
 const domains = defineType<DomainProperties>({
-  type: CUSTOM_DOMAIN,
+  type: `${PROFILE}/customDomains`,
   defaults: { properties: { tlsSettings: { certificateType: 'ManagedCertificate', minimumTlsVersion: 'TLS12' } } },
   lookupKeys: ({ properties }: Domain): (string | undefined)[] => [hostKey(properties.hostName)],
   shape({ cloud, resource, previous }: Write<DomainProperties>): void {
@@ -88,7 +94,31 @@ const domains = defineType<DomainProperties>({
   },
 })
 
-export const customDomains: Service = {
-  rules: [rules],
-  types: [domains, frontDoorPart(CUSTOM_DOMAIN)],
+/** Copies what the certificate says of itself. One in a vault that the emulator does not hold is assumed. */
+function shapeSecret({ cloud, resource }: Write): void {
+  const { parameters } = resource.properties
+  const source = parseId(textAt(parameters, 'secretSource.id'))
+  if (!source || !isObject(parameters)) return
+  const version = parameters.useLatestVersion ? '' : textAt(parameters, 'secretVersion')
+  const url = `https://${source.parent?.name}.vault.azure.net/secrets/${source.name}/${version}`
+  const { vault, secret } = readVaultSecret(cloud, url)
+  if (!vault) cloud.assume(source.id)
+  else if (!secret) cloud.refuse(rules['afd-secret-missing'], `The secret ${source.id} was not found in its key vault.`)
+  const certificate = secret?.certificate()
+  if (!certificate) return
+  const { subject, thumbprint, dnsNames, notAfter } = certificate
+  Object.assign(parameters, {
+    subject,
+    thumbprint,
+    subjectAlternativeNames: dnsNames,
+    expirationDate: notAfter.toISOString(),
+  })
 }
+
+const secrets = defineType({
+  type: `${PROFILE}/secrets`,
+  looseReferences: ['properties.parameters.secretSource.id'],
+  shape: shapeSecret,
+})
+
+export const customDomains: Service = { rules: [rules], types: [domains, secrets] }

@@ -3,7 +3,6 @@ import { customDomains } from './custom-domains.ts'
 import { originGroups } from './origins.ts'
 import { profilesAndEndpoints } from './profiles.ts'
 import { routesAndRules } from './routes.ts'
-import { secrets } from './secrets.ts'
 import { securityPolicies } from './security-policies.ts'
 
 export const cdnServices: readonly Service[] = [
@@ -11,6 +10,5 @@ export const cdnServices: readonly Service[] = [
   originGroups,
   routesAndRules,
   customDomains,
-  secrets,
   securityPolicies,
 ]

@@ -1,10 +1,9 @@
 import type { Cloud, Removal, Service, Write } from '../../arm/door.ts'
 import { defineRules, defineType, isWithin, providerDocs, providerIssue, same } from '../../arm/door.ts'
 import { fillEachItem } from '../../common/json.ts'
-import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
+import { FRONT_DOOR, PROFILE } from './conventions.ts'
 
 const ORIGIN_GROUP = `${PROFILE}/originGroups`
-const ORIGIN = `${ORIGIN_GROUP}/origins`
 
 interface OriginProperties {
   hostName?: string
@@ -19,14 +18,10 @@ const rules = defineRules(FRONT_DOOR, '/originGroups/origins', {
   },
   'afd-origin-host': {
     summary: "An origin's host is missing, or is a URL and not a host name or an address.",
-    cases: [
-      { required: 'properties.hostName', message: "The origin's host name '' must be a domain name or an IP address." },
-      {
-        field: 'properties.hostName',
-        pattern: /^[^\s/]+$/,
-        message: "The origin's host name '{value}' must be a domain name or an IP address.",
-      },
-    ],
+    field: 'properties.hostName',
+    pattern: /^[^\s/]+$/,
+    isRequired: true,
+    message: "The origin's host name '{value}' must be a domain name or an IP address.",
     evidence: [providerDocs('cdn_frontdoor_origin')],
   },
 })
@@ -47,8 +42,10 @@ function keepLastOrigin({ cloud, id }: Write<OriginProperties> | Removal<OriginP
   )
 }
 
+const groups = defineType({ type: ORIGIN_GROUP, defaults: { properties: { sessionAffinityState: 'Disabled' } } })
+
 const origins = defineType<OriginProperties>({
-  type: ORIGIN,
+  type: `${ORIGIN_GROUP}/origins`,
   defaults: {
     properties: {
       httpPort: 80,
@@ -66,12 +63,4 @@ const origins = defineType<OriginProperties>({
   afterRemove: keepLastOrigin,
 })
 
-export const originGroups: Service = {
-  rules: [rules],
-  types: [
-    defineType({ type: ORIGIN_GROUP, defaults: { properties: { sessionAffinityState: 'Disabled' } } }),
-    frontDoorPart(ORIGIN_GROUP),
-    origins,
-    frontDoorPart(ORIGIN, 'originGroupName'),
-  ],
-}
+export const originGroups: Service = { rules: [rules], types: [groups, origins] }

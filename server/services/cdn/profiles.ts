@@ -4,17 +4,8 @@ import { digest } from '../../common/digest.ts'
 import { acceptWithoutResult } from '../network/actions.ts'
 import { presentGlobalLocation } from '../network/delivery/front-door/conventions.ts'
 import { hostKey } from '../network/public-addresses.ts'
-import {
-  CDN_CONVENTIONS,
-  FRONT_DOOR,
-  frontDoorPart,
-  isFrontDoorSku,
-  PROFILE,
-  partRules,
-  replacePatchedSettings,
-} from './conventions.ts'
-
-export const ENDPOINT = `${PROFILE}/afdEndpoints`
+import { CDN_CONVENTIONS, FRONT_DOOR, PROFILE, partRules } from './conventions.ts'
+import { frontDoorParts, isFrontDoorSku, replacePatchedSettings } from './parts.ts'
 
 const rules = defineRules(FRONT_DOOR, '/afdEndpoints', {
   'afd-profile-sku': {
@@ -61,7 +52,7 @@ const profiles = defineType({
 })
 
 const endpoints = defineType({
-  type: ENDPOINT,
+  type: `${PROFILE}/afdEndpoints`,
   defaults: { location: 'global', tags: {}, properties: { enabledState: 'Enabled' } },
   lookupKeys: ({ properties }: Resource): (string | undefined)[] => [hostKey(String(properties.hostName))],
   shape({ id, resource }: Write): void {
@@ -73,5 +64,5 @@ const endpoints = defineType({
 
 export const profilesAndEndpoints: Service = {
   rules: [partRules, rules],
-  types: [profiles, endpoints, frontDoorPart(ENDPOINT)],
+  types: [profiles, endpoints, ...frontDoorParts],
 }

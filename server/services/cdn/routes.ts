@@ -1,24 +1,14 @@
 // Routes, and the rule sets that they apply.
 
 import type { Resource, Service, Write } from '../../arm/door.ts'
-import {
-  azureDocs,
-  defineRules,
-  defineType,
-  idOf,
-  lastSegment,
-  providerIssue,
-  referencesOf,
-  same,
-} from '../../arm/door.ts'
+import { azureDocs, defineRules, defineType, idOf, providerIssue, referencesOf, same } from '../../arm/door.ts'
 import { fillEachItem } from '../../common/json.ts'
 import { MAX_ROUTE_COMBINATIONS, routeCombinations } from '../network/delivery/front-door/route-combinations.ts'
 import { type Link, parentIdOf } from '../network/links.ts'
-import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
+import { FRONT_DOOR, PROFILE } from './conventions.ts'
 import { hasEnabledOrigin } from './origins.ts'
-import { ENDPOINT } from './profiles.ts'
 
-const ROUTE = `${ENDPOINT}/routes`
+const ROUTE = `${PROFILE}/afdEndpoints/routes`
 const RULE_SET = `${PROFILE}/ruleSets`
 const RULE = `${RULE_SET}/rules`
 
@@ -65,9 +55,9 @@ const rules = defineRules(FRONT_DOOR, '/afdEndpoints/routes', {
       {
         field: 'properties.patternsToMatch',
         pattern: /^\//,
+        isRequired: true,
         message: "The path pattern '{value}' must start with '/'.",
       },
-      { forbids: { 'properties.patternsToMatch': '' }, message: "The path pattern '' must start with '/'." },
       {
         needs: ({ resource }: Write<RouteProperties>): unknown => combinationsOf(resource),
         message: `The route exceeds ${MAX_ROUTE_COMBINATIONS} pairs of domain and path.`,
@@ -82,7 +72,7 @@ function routesToEnabledOrigin({ cloud, resource }: Write<RouteProperties>): boo
 }
 
 function overridesToEnabledOrigins({ cloud, resource }: Write): boolean {
-  const groups = referencesOf(resource).filter(({ target }) => same(lastSegment(idOf(target).type), 'originGroups'))
+  const groups = referencesOf(resource).filter(({ target }) => /\/originGroups$/i.test(idOf(target).type))
   return groups.every(({ target }) => hasEnabledOrigin(cloud, target))
 }
 
@@ -136,12 +126,5 @@ const deliveryRules = defineType({
 
 export const routesAndRules: Service = {
   rules: [rules],
-  types: [
-    routes,
-    frontDoorPart(ROUTE, 'endpointName'),
-    defineType({ type: RULE_SET }),
-    frontDoorPart(RULE_SET),
-    deliveryRules,
-    frontDoorPart(RULE, 'ruleSetName'),
-  ],
+  types: [routes, defineType({ type: RULE_SET }), deliveryRules],
 }

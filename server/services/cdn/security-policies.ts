@@ -1,7 +1,7 @@
 import type { Service, Write } from '../../arm/door.ts'
 import { azureDocs, defineRules, defineType, referencesOf, same, topLevelOf } from '../../arm/door.ts'
 import { fillEachItem } from '../../common/json.ts'
-import { FRONT_DOOR, frontDoorPart, PROFILE } from './conventions.ts'
+import { FRONT_DOOR, PROFILE } from './conventions.ts'
 
 const SECURITY_POLICY = `${PROFILE}/securityPolicies`
 
@@ -41,7 +41,4 @@ const policies = defineType({
   },
 })
 
-export const securityPolicies: Service = {
-  rules: [rules],
-  types: [policies, frontDoorPart(SECURITY_POLICY)],
-}
+export const securityPolicies: Service = { rules: [rules], types: [policies] }

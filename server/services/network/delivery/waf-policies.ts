@@ -1,10 +1,10 @@
 // Firewall policies for Application Gateway. Front Door has a type of its own.
 
-import type { Cloud, Resource, Service, Write } from '../../../arm/door.ts'
+import type { Service, Write } from '../../../arm/door.ts'
 import { azureDocs, defineRules, isWithin } from '../../../arm/door.ts'
 import { fillEachItem } from '../../../common/json.ts'
 import { findRepeat } from '../../../common/repeats.ts'
-import { backReferences } from '../../shared/relations.ts'
+import { listsReferrers } from '../../shared/relations.ts'
 import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { APPLICATION_GATEWAY } from './application-gateway/model.ts'
@@ -16,7 +16,6 @@ interface PolicyProperties {
   managedRules?: {
     managedRuleSets?: { ruleSetType?: string; ruleGroupOverrides?: { rules?: { sensitivity?: string }[] }[] }[]
   }
-  [field: string]: unknown
 }
 
 const rules = defineRules(NETWORK, WAF_POLICY, {
@@ -80,11 +79,11 @@ const policies = networkType<PolicyProperties>({
       cloud.refuse(rules['waf-custom-rule-repeated'], `Two custom rules of ${id} have the same ${field} ${repeat.key}.`)
     }
   },
-  present({ id, properties }: Resource<PolicyProperties>, cloud: Cloud): void {
-    properties.applicationGateways = backReferences(cloud, id, APPLICATION_GATEWAY)
-    properties.httpListeners = backReferences(cloud, id, `${APPLICATION_GATEWAY}/httpListeners`)
-    properties.pathBasedRules = backReferences(cloud, id, `${APPLICATION_GATEWAY}/urlPathMaps/pathRules`)
-  },
+  present: listsReferrers({
+    applicationGateways: APPLICATION_GATEWAY,
+    httpListeners: `${APPLICATION_GATEWAY}/httpListeners`,
+    pathBasedRules: `${APPLICATION_GATEWAY}/urlPathMaps/pathRules`,
+  }),
 })
 
 export const wafPolicies: Service = { rules: [rules], types: [policies] }

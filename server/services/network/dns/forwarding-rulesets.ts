@@ -8,7 +8,7 @@ import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { VIRTUAL_NETWORK } from '../subnets.ts'
 import { isBetween } from '../values.ts'
-import { RESOLVER_CONVENTIONS, resolverPart } from './resolvers.ts'
+import { RESOLVER_CONVENTIONS, resolverPart } from './conventions.ts'
 
 const RULESET = 'Microsoft.Network/dnsForwardingRulesets'
 const RULE = `${RULESET}/forwardingRules`

@@ -16,19 +16,38 @@ interface LinkProperties {
   resolutionPolicy?: string
 }
 type NetworkLink = Resource<LinkProperties>
+type LinkWrite = Write<LinkProperties>
 
 const CONFLICT = { status: 409, code: 'Conflict' }
 const NETWORK_ID = 'properties.virtualNetwork.id'
 
 export const privateLinkRules = defineRules(NETWORK, PRIVATE_DNS_LINK, {
-  'private-dns-second-autoregistration': {
-    summary: 'A virtual network gets a second link with registration on.',
+  'private-dns-link-network': {
+    summary: 'A link names no virtual network, or another one than it was created with.',
+    cases: [
+      {
+        field: NETWORK_ID,
+        pattern: /\/providers\/Microsoft\.Network\/virtualNetworks\/[^/]+$/i,
+        isRequired: true,
+        message: "The virtual network resource ID '{value}' is invalid.",
+      },
+      { immutable: NETWORK_ID, message: 'The virtual network of an existing link cannot be changed.' },
+    ],
+    evidence: [providerDocs('private_dns_zone_virtual_network_link')],
+  },
+  'private-dns-network-linked-twice': {
+    summary: 'A zone gets a second link to the same virtual network.',
+    unique: (link: NetworkLink): string[] => [`${zoneOf(link).id}:${networkOf(link)}`],
     ...CONFLICT,
-    evidence: ['https://github.com/Azure/terraform-azurerm-caf-enterprise-scale/issues/157'],
-    wayOut: 'Set registration_enabled on one link of each network only.',
+    message: "Private zone '{parent.name}' is already linked to the virtual network '{properties.virtualNetwork.id}'.",
+    evidence: ['https://github.com/ansible-collections/azure/issues/813'],
   },
   'private-dns-same-zone-name-twice': {
     summary: 'A virtual network is linked to two zones of the same name.',
+    forbids: (write: LinkWrite): unknown =>
+      zonesOfOtherLinks(write, namespaceKey(write.resource)).find(({ key }) => key !== write.id.parent?.key),
+    message:
+      "A virtual network cannot be linked to multiple zones with overlapping namespaces. You tried to link the virtual network with '{parent.name}' and '{found.name}' zones.",
     basis: 'reported',
     evidence: [
       'https://github.com/microsoft-foundry/foundry-samples/pull/214',
@@ -36,26 +55,20 @@ export const privateLinkRules = defineRules(NETWORK, PRIVATE_DNS_LINK, {
     ],
     wayOut: 'Put the records into the zone that is linked already.',
   },
-  'private-dns-network-linked-twice': {
-    summary: 'A zone gets a second link to the same virtual network.',
+  'private-dns-second-autoregistration': {
+    summary: 'A virtual network gets a second link with registration on.',
+    when: { 'properties.registrationEnabled': true },
+    forbids: (write: LinkWrite): unknown => zonesOfOtherLinks(write, registrationKey(networkOf(write.resource)))[0],
     ...CONFLICT,
-    evidence: ['https://github.com/ansible-collections/azure/issues/813'],
-  },
-  'private-dns-link-network': {
-    summary: 'A link names no virtual network, or another one than it was created with.',
-    cases: [
-      { required: NETWORK_ID, message: "The virtual network resource ID '' is invalid." },
-      {
-        field: NETWORK_ID,
-        pattern: /\/providers\/Microsoft\.Network\/virtualNetworks\/[^/]+$/i,
-        message: "The virtual network resource ID '{value}' is invalid.",
-      },
-      { immutable: NETWORK_ID, message: 'The virtual network of an existing link cannot be changed.' },
-    ],
-    evidence: [providerDocs('private_dns_zone_virtual_network_link')],
+    message:
+      "A virtual network can only be linked to 1 Private DNS zone(s) with auto-registration enabled; conflicting Private DNS zone is '{found}'.",
+    evidence: ['https://github.com/Azure/terraform-azurerm-caf-enterprise-scale/issues/157'],
+    wayOut: 'Set registration_enabled on one link of each network only.',
   },
   'private-dns-link-limit': {
     summary: 'A zone gets more than 1,000 links, or more than 100 with registration on.',
+    forbids: hasTooManyLinks,
+    message: "Private zone '{parent.name}' has reached its limit of virtual network links.",
     evidence: [azureDocs('includes/dns-limits')],
   },
 })
@@ -67,41 +80,17 @@ const namespaceKey = (link: NetworkLink): string => `private-dns-link:${networkO
 const registrationKey = (ownerId: string): string => `private-dns-registration:${ownerId}`
 
 export function countLinks(cloud: Cloud, zoneId: string): { all: number; registering: number } {
-  const all = cloud.countHeld(zoneId, PRIVATE_DNS_LINK)
-  return { all, registering: cloud.count(registrationKey(zoneId)) }
+  return { all: cloud.countHeld(zoneId, PRIVATE_DNS_LINK), registering: cloud.count(registrationKey(zoneId)) }
 }
 
-function checkLink({ cloud, resource }: Write<LinkProperties>): void {
-  const network = networkOf(resource)
-  const zone = zoneOf(resource)
-  const otherUnder = (key: string): NetworkLink | undefined =>
-    cloud.lookup<LinkProperties>(key).find(({ id }) => !same(id, resource.id))
-  const twin = otherUnder(namespaceKey(resource))
-  if (twin && zoneOf(twin).key === zone.key) {
-    cloud.refuse(
-      privateLinkRules['private-dns-network-linked-twice'],
-      `Private zone '${zone.name}' is already linked to the virtual network '${network}'.`,
-    )
-  } else if (twin) {
-    cloud.refuse(
-      privateLinkRules['private-dns-same-zone-name-twice'],
-      `A virtual network cannot be linked to multiple zones with overlapping namespaces. You tried to link the virtual network with '${zone.name}' and '${zoneOf(twin).name}' zones.`,
-    )
-  }
-  const registering = resource.properties.registrationEnabled && otherUnder(registrationKey(network))
-  if (registering) {
-    cloud.refuse(
-      privateLinkRules['private-dns-second-autoregistration'],
-      `A virtual network can only be linked to 1 Private DNS zone(s) with auto-registration enabled; conflicting Private DNS zone is '${zoneOf(registering).id}'.`,
-    )
-  }
-  const counts = countLinks(cloud, zone.id)
-  if (counts.all > MAX_LINKS || counts.registering > MAX_REGISTERING_LINKS) {
-    cloud.refuse(
-      privateLinkRules['private-dns-link-limit'],
-      `Private zone '${zone.name}' has reached its limit of virtual network links.`,
-    )
-  }
+function hasTooManyLinks({ cloud, resource }: LinkWrite): boolean {
+  const { all, registering } = countLinks(cloud, zoneOf(resource).id)
+  return all > MAX_LINKS || registering > MAX_REGISTERING_LINKS
+}
+
+function zonesOfOtherLinks({ cloud, resource }: LinkWrite, key: string): ResourceId[] {
+  const others = cloud.lookup<LinkProperties>(key).filter(({ id }) => !same(id, resource.id))
+  return others.map(zoneOf)
 }
 
 export const virtualNetworkLinks = defineType<LinkProperties>({
@@ -116,10 +105,9 @@ export const virtualNetworkLinks = defineType<LinkProperties>({
     const owners = link.properties.registrationEnabled ? [networkOf(link), zoneOf(link).id] : []
     return [namespaceKey(link), ...owners.map(registrationKey)]
   },
-  shape({ resource }: Write<LinkProperties>): void {
+  shape({ resource }: LinkWrite): void {
     if (/^privatelink\./i.test(zoneOf(resource).name)) resource.properties.resolutionPolicy ??= 'Default'
   },
-  check: checkLink,
   endpoints: {
     // Resource Manager tracks links itself, so a missing zone is no error here.
     DELETE: ({ cloud, id, standard }: Call<LinkProperties>): Answer =>

@@ -1,48 +1,21 @@
-import type {
-  Call,
-  Cloud,
-  Conventions,
-  Reference,
-  RegisteredBehaviour,
-  Removal,
-  Resource,
-  ResourceId,
-  Service,
-  Write,
-} from '../../../arm/door.ts'
-import {
-  ArmError,
-  defineRules,
-  extendType,
-  isElsewhere,
-  isWithin,
-  referencesOf,
-  resourceNotFound,
-  same,
-} from '../../../arm/door.ts'
+import type { Call, Removal, Resource, Service, Write } from '../../../arm/door.ts'
+import { defineRules, extendType, isWithin, resourceNotFound, same } from '../../../arm/door.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { textAt } from '../../../common/json.ts'
 import { backReferences } from '../../shared/relations.ts'
-import { stampSystemData } from '../../shared/system-data.ts'
 import type { Link } from '../links.ts'
 import { refuseWhileNested } from '../nested-resources.ts'
 import { networkType } from '../network-type.ts'
-import { plainConventions, QUOTED_ETAG } from '../plain-conventions.ts'
 import { allocatePrivateAddresses, checkStaticAddress, privateAddressKeys } from '../private-addresses.ts'
 import { NETWORK } from '../rules.ts'
-import {
-  delegatedServices,
-  networkIdOf,
-  occupantsOf,
-  rangesOf,
-  type SubnetProperties,
-  VIRTUAL_NETWORK,
-} from '../subnets.ts'
+import type { SubnetProperties } from '../subnets.ts'
+import { delegatedServices, networkIdOf, occupantsOf, rangesOf, VIRTUAL_NETWORK } from '../subnets.ts'
+import { RESOLVER_CONVENTIONS, resolverPart } from './conventions.ts'
+import { RESOLVER_OVERVIEW } from './rules.ts'
 
 const RESOLVER = 'Microsoft.Network/dnsResolvers'
 const INBOUND = `${RESOLVER}/inboundEndpoints`
 const OUTBOUND = `${RESOLVER}/outboundEndpoints`
-const RESOLVER_OVERVIEW = 'https://learn.microsoft.com/azure/dns/dns-private-resolver-overview'
 
 interface IpConfiguration {
   subnet?: Link
@@ -55,12 +28,6 @@ interface InboundProperties {
 }
 
 const rules = defineRules(NETWORK, 'dnsResolvers', {
-  'dns-resolver-reference': {
-    summary: 'A resolver, endpoint, ruleset or link names a resource that does not exist, or one in another region.',
-    types: ['dnsResolvers*', 'dnsForwardingRulesets*'],
-    extras: { async: true },
-    evidence: [RESOLVER_OVERVIEW],
-  },
   'dns-resolver-second-in-network': {
     summary: 'A virtual network gets a second resolver.',
     unique: (resolver): string[] => [textAt(resolver, 'properties.virtualNetwork.id')],
@@ -75,33 +42,6 @@ const rules = defineRules(NETWORK, 'dnsResolvers', {
     wayOut: 'Give each endpoint a subnet of its own.',
   },
 })
-
-export const RESOLVER_CONVENTIONS: Partial<Conventions> = {
-  ...plainConventions,
-  statuses: { create: 202, update: 202, patch: 202 },
-  etag: QUOTED_ETAG,
-  childNotFound: ({ id }: ResourceId): ArmError =>
-    new ArmError(404, 'NotFound', `Resource not found in database. ${id}`),
-  missingReference: ({ target }: Reference, cloud: Cloud): void =>
-    cloud.refuse(rules['dns-resolver-reference'], `The referenced resource ${target} was not found.`),
-}
-
-/** What resolvers, rulesets and their children share: `systemData`, and references that stay in one region. */
-export function resolverPart(type: string): RegisteredBehaviour {
-  return extendType({
-    type,
-    shape: stampSystemData,
-    check({ cloud, resource }: Write): void {
-      for (const { path, target } of referencesOf(resource)) {
-        if (!path.endsWith('.id') || !isElsewhere(cloud, resource, target)) continue
-        cloud.refuse(
-          rules['dns-resolver-reference'],
-          `The referenced resource ${target} must be in the same region as ${resource.id}.`,
-        )
-      }
-    },
-  })
-}
 
 function checkSubnet({ cloud, id, resource }: Write<unknown>, subnetId = ''): void {
   const refuse = (reason: string): void => cloud.refuse(rules['dns-resolver-subnet'], `Subnet '${subnetId}' ${reason}.`)

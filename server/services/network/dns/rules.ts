@@ -1,4 +1,4 @@
-// What public and private zones refuse alike.
+// What public and private zones refuse alike, and the references that the conventions of DNS refuse.
 import { isIPv4, isIPv6 } from 'node:net'
 import { azureDocs, type Cloud, defineRules, isWithin, lastSegment, same, type Write } from '../../../arm/door.ts'
 import { type JsonObject, textAt } from '../../../common/json.ts'
@@ -9,6 +9,7 @@ export const MAX_NAME_LENGTH = 253
 const LABEL = /^[\p{L}\p{N}_-]{1,63}$/u
 const DOMAIN_FIELDS = ['cname', 'exchange', 'nsdname', 'ptrdname', 'target']
 const ZONES_AND_RECORDS = azureDocs('articles/dns/dns-zones-records')
+export const RESOLVER_OVERVIEW = 'https://learn.microsoft.com/azure/dns/dns-private-resolver-overview'
 
 const setTypesOf = ({ type, fields }: ZoneKind): string[] => Object.keys(fields).map((each) => `${type}/${each}`)
 const RECORD_SETS = [PUBLIC_ZONE, PRIVATE_ZONE].flatMap(setTypesOf)
@@ -18,6 +19,12 @@ export const dnsRules = defineRules(NETWORK, ['dnsZones/*', 'privateDnsZones/*']
   'dns-dangling-reference': {
     summary: 'An alias record or a virtual network link names a resource that does not exist.',
     types: ['dnsZones/*', 'privateDnsZones/virtualNetworkLinks'],
+  },
+  'dns-resolver-reference': {
+    summary: 'A resolver, endpoint, ruleset or link names a resource that does not exist, or one in another region.',
+    types: ['dnsResolvers*', 'dnsForwardingRulesets*'],
+    extras: { async: true },
+    evidence: [RESOLVER_OVERVIEW],
   },
   'dns-zone-name': {
     summary: 'A zone is named with a single label, or with something that is no domain name.',

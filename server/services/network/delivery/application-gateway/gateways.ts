@@ -1,4 +1,4 @@
-import type { Cloud, Reference, Service, Write } from '../../../../arm/door.ts'
+import type { Case, Cloud, Reference, Service, Write } from '../../../../arm/door.ts'
 import { azureDocs, defineRules, providerIssue } from '../../../../arm/door.ts'
 import { isObject, type JsonObject } from '../../../../common/json.ts'
 import { refuseDangling } from '../../conventions.ts'
@@ -8,8 +8,8 @@ import { gatewayActions } from './actions.ts'
 import { certificateRules } from './certificates.ts'
 import { APPLICATION_GATEWAY, type Gateway, type GatewayProperties, isV2 } from './model.ts'
 import { COLLECTIONS, partTypes } from './parts.ts'
-import { checkRouting, routingRules } from './routing-rules.ts'
-import { checkPrivateFrontEnds, skuRules } from './sku-rules.ts'
+import { checkListeners, routingRules } from './routing-rules.ts'
+import { skuRules } from './sku-rules.ts'
 import { checkSubnet, subnetDemands, subnetRules } from './subnet-rules.ts'
 
 const rules = defineRules(NETWORK, 'applicationGateways', {
@@ -21,24 +21,23 @@ const rules = defineRules(NETWORK, 'applicationGateways', {
   },
   'appgw-pool-limit': {
     summary: 'A gateway has more than 100 back-end pools.',
+    ...atMost(100, 'backendAddressPools'),
     code: 'ApplicationGatewayBackendAddressPoolLimitReached',
     basis: 'inferred',
     evidence: [azureDocs('includes/application-gateway-limits')],
   },
   'appgw-part-limit': {
     summary: 'A gateway has more than 200 listeners, 400 rules, or 100 ports, back-end settings or certificates.',
+    cases: [
+      atMost(100, 'backendHttpSettingsCollection'),
+      atMost(100, 'frontendPorts'),
+      atMost(100, 'sslCertificates'),
+      atMost(200, 'httpListeners'),
+      atMost(400, 'requestRoutingRules'),
+    ],
     evidence: [azureDocs('includes/application-gateway-limits')],
   },
 })
-
-const LIMITS: Readonly<Record<string, number>> = {
-  backendAddressPools: 100,
-  backendHttpSettingsCollection: 100,
-  frontendPorts: 100,
-  sslCertificates: 100,
-  httpListeners: 200,
-  requestRoutingRules: 400,
-}
 
 /** Collections that Azure leaves out of an answer while they are empty. */
 const ABSENT_IN_V2 = ['authenticationCertificates', 'entraJWTValidationConfigs']
@@ -55,16 +54,11 @@ const ABSENT_IN_V1 = [
   'entraJWTValidationConfigs',
 ]
 
-function checkLimits({ cloud, resource }: Write<GatewayProperties>): void {
-  for (const [collection, limit] of Object.entries(LIMITS)) {
-    const count = (resource.properties[collection] as unknown[] | undefined)?.length ?? 0
-    if (count <= limit) continue
-    const name = collection.replace(/^./, (first) => first.toUpperCase())
-    cloud.refuse(
-      collection === 'backendAddressPools' ? rules['appgw-pool-limit'] : rules['appgw-part-limit'],
-      `The number of ${name} exceeds the maximum allowed value. The number of ${name} is ${count} and the maximum allowed is ${limit}.`,
-    )
-  }
+/** Counts a collection while it is still in the gateway's body. */
+function atMost(maxLength: number, collection: string): Case {
+  const name = collection.replace(/^./, (first) => first.toUpperCase())
+  const message = `The number of ${name} exceeds the maximum allowed value. The number of ${name} is {count} and the maximum allowed is {max}.`
+  return { field: `properties.${collection}`, maxLength, stage: 'shape', message }
 }
 
 function presentIdentity(identity: JsonObject): void {
@@ -88,10 +82,8 @@ const gateways = networkType<GatewayProperties>({
   inline: COLLECTIONS,
   defaults: { properties: { operationalState: 'Running' } },
   constraints: [{ sameRegion: 'properties.firewallPolicy.id' }, { immutable: 'zones' }],
-  shape(write: Write<GatewayProperties>): void {
-    const { cloud, resource } = write
+  shape({ cloud, resource }: Write<GatewayProperties>): void {
     const { properties } = resource
-    checkLimits(write)
     if (properties.sku) properties.sku.family = isV2(resource) ? 'Generation_2' : 'Generation_1'
     if (!properties.sslPolicy?.policyType && !properties.sslPolicy?.disabledSslProtocols?.length) {
       delete properties.sslPolicy
@@ -100,9 +92,8 @@ const gateways = networkType<GatewayProperties>({
     properties.defaultPredefinedSslPolicy ??= hasNewDefault ? 'AppGwSslPolicy20220101' : 'AppGwSslPolicy20150501'
   },
   check(write: Write<GatewayProperties>): void {
-    checkPrivateFrontEnds(write)
     checkSubnet(write)
-    checkRouting(write)
+    checkListeners(write)
   },
   present(view: Gateway): void {
     for (const collection of isV2(view) ? ABSENT_IN_V2 : ABSENT_IN_V1) {

@@ -5,17 +5,19 @@ import { defineRules, providerDocs, providerIssue, same } from '../../../../arm/
 import { isStatic } from '../../ip-configurations.ts'
 import { NETWORK } from '../../rules.ts'
 import { isOneOf } from '../../values.ts'
-import { type GatewayProperties, isV2, partsOf, tiers } from './model.ts'
+import { type GatewayProperties, isV2, type Part, partsOf, tiers } from './model.ts'
 import { isIsolated } from './subnet-rules.ts'
 
 type GatewayWrite = Write<GatewayProperties>
 
 const onV2 = ({ resource }: GatewayWrite): boolean => isV2(resource)
+const frontEndsOf = ({ cloud, id }: GatewayWrite): Part[] => partsOf(cloud, id.id, 'frontendIPConfigurations')
 
 export const skuRules = defineRules(NETWORK, 'applicationGateways', {
   'appgw-invalid-sku': {
     summary: "A gateway has no SKU, or its SKU's name does not belong to its tier.",
-    needs: hasSkuOfItsTier,
+    needs: ({ cloud, resource }: GatewayWrite): boolean =>
+      isOneOf(resource.properties.sku?.name, tiers.of(resource, cloud)?.skuNames ?? []),
     message: 'Application Gateway {id} needs a SKU whose name is valid for its tier.',
   },
   'appgw-feature-not-in-tier': {
@@ -76,7 +78,12 @@ export const skuRules = defineRules(NETWORK, 'applicationGateways', {
   },
   'appgw-dynamic-private-address': {
     summary: 'The private front end of a v2 gateway has a dynamic address.',
+    when: onV2,
+    forbids: (write: GatewayWrite): unknown =>
+      frontEndsOf(write).find(({ properties }) => properties.subnet?.id && !isStatic(properties)),
     code: 'ApplicationGatewayFrontendIpPrivateIpAddressInvalidAllocationType',
+    message:
+      'FrontendIpConfiguration {found} of Application Gateway with SKU tier {properties.sku.tier} can only use PrivateIPAddress with IpAllocationMethod as Static.',
     evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/64853'],
   },
   'appgw-key-vault-without-identity': {
@@ -102,30 +109,14 @@ function featureOf(generation: 1 | 2, feature: string, when: Condition): Case {
   }
 }
 
-function hasSkuOfItsTier({ cloud, resource }: GatewayWrite): boolean {
-  return isOneOf(resource.properties.sku?.name, tiers.of(resource, cloud)?.skuNames ?? [])
-}
-
 function hasAuthenticationCertificates({ cloud, id }: GatewayWrite): boolean {
   return partsOf(cloud, id.id, 'authenticationCertificates').length > 0
 }
 
-function publicAddressIdsOf({ cloud, id }: GatewayWrite): string[] {
-  const frontEnds = partsOf(cloud, id.id, 'frontendIPConfigurations')
-  return frontEnds.flatMap(({ properties }) => properties.publicIPAddress?.id || [])
+function publicAddressIdsOf(write: GatewayWrite): string[] {
+  return frontEndsOf(write).flatMap(({ properties }) => properties.publicIPAddress?.id || [])
 }
 
 function lacksPublicAddress(write: GatewayWrite): boolean {
   return publicAddressIdsOf(write).length === 0 && !isIsolated(write.cloud, write.id.id)
-}
-
-export function checkPrivateFrontEnds({ cloud, resource }: GatewayWrite): void {
-  if (!isV2(resource)) return
-  for (const { id, properties } of partsOf(cloud, resource.id, 'frontendIPConfigurations')) {
-    if (!properties.subnet?.id || isStatic(properties)) continue
-    cloud.refuse(
-      skuRules['appgw-dynamic-private-address'],
-      `FrontendIpConfiguration ${id} of Application Gateway with SKU tier ${resource.properties.sku?.tier} can only use PrivateIPAddress with IpAllocationMethod as Static.`,
-    )
-  }
 }

@@ -3,24 +3,11 @@
 import type { Cloud, RegisteredBehaviour, Write } from '../../../../arm/door.ts'
 import { azureDocs, defineRules, extendType, idOf, isWithin, same, topLevelOf } from '../../../../arm/door.ts'
 import { NETWORK } from '../../rules.ts'
-import {
-  delegatedServices,
-  isDelegatedTo,
-  occupantsOf,
-  SUBNET,
-  type Subnet,
-  type SubnetProperties,
-} from '../../subnets.ts'
+import type { Subnet, SubnetProperties } from '../../subnets.ts'
+import { delegatedServices, isDelegatedTo, occupantsOf, SUBNET } from '../../subnets.ts'
 import { admits, SECURITY_GROUP, type Traffic } from '../../traffic.ts'
-import {
-  APPLICATION_GATEWAY,
-  type Gateway,
-  type GatewayProperties,
-  isV2,
-  type Part,
-  type PartProperties,
-  partsOf,
-} from './model.ts'
+import type { Gateway, GatewayProperties, Part, PartProperties } from './model.ts'
+import { APPLICATION_GATEWAY, isV2, partsOf } from './model.ts'
 
 export const subnetRules = defineRules(NETWORK, 'applicationGateways', {
   'appgw-nsg-blocks-management-ports': {
@@ -43,7 +30,12 @@ export const subnetRules = defineRules(NETWORK, 'applicationGateways', {
   'appgw-subnet-used-by-other-resource': {
     summary: 'A network interface is put into the subnet of a gateway.',
     types: 'networkInterfaces',
+    on: 'networkInterfaces/ipConfigurations',
+    forbids: ({ cloud, resource }: Write<PartProperties>): unknown =>
+      gatewaysIn(cloud, resource.properties.subnet?.id ?? '')[0],
+    stage: 'after-check',
     code: 'ApplicationGatewaySubnetCannotBeUsedByOtherResources',
+    message: 'Subnet {properties.subnet.id} cannot be used by {id} since it is used by application gateway {found}.',
     basis: 'inferred',
     evidence: [azureDocs('articles/application-gateway/configuration-infrastructure')],
     wayOut: 'Give gateways a subnet of their own.',
@@ -98,10 +90,8 @@ function checkSubnetsOfGroup(cloud: Cloud, groupId: string): void {
 export function checkSubnet({ cloud, resource }: Write<GatewayProperties>): void {
   const subnet = cloud.get<SubnetProperties>(subnetIdOf(cloud, resource.id))
   if (!subnet) return
-  if (
-    same(subnet.name, 'GatewaySubnet') ||
-    delegatedServices(subnet).some((name) => !same(name, APPLICATION_GATEWAY))
-  ) {
+  const isDelegatedElsewhere = delegatedServices(subnet).some((name) => !same(name, APPLICATION_GATEWAY))
+  if (same(subnet.name, 'GatewaySubnet') || isDelegatedElsewhere) {
     cloud.refuse(
       subnetRules['appgw-subnet-unfit'],
       `Subnet ${subnet.id} is reserved for another service and cannot be used by Application Gateway.`,
@@ -131,17 +121,6 @@ export const subnetDemands: RegisteredBehaviour[] = [
     type: `${SECURITY_GROUP}/securityRules`,
     check({ cloud, id, isInline }: Write): void {
       if (!isInline) checkSubnetsOfGroup(cloud, topLevelOf(id).id)
-    },
-  }),
-  extendType<PartProperties>({
-    type: 'Microsoft.Network/networkInterfaces/ipConfigurations',
-    check({ cloud, resource: { id, properties } }: Write<PartProperties>): void {
-      const [gateway] = gatewaysIn(cloud, properties.subnet?.id ?? '')
-      if (!gateway) return
-      cloud.refuse(
-        subnetRules['appgw-subnet-used-by-other-resource'],
-        `Subnet ${properties.subnet?.id} cannot be used by ${id} since it is used by application gateway ${gateway.id}.`,
-      )
     },
   }),
 ]

@@ -118,7 +118,4 @@ const policies = defineType<PolicyProperties>({
   },
 })
 
-export const frontDoorFirewallPolicies: Service = {
-  rules: [rules],
-  types: [policies],
-}
+export const frontDoorFirewallPolicies: Service = { rules: [rules], types: [policies] }

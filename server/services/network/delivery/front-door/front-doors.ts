@@ -8,7 +8,7 @@ import type { Link } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
 import { FRONT_DOOR, FRONT_DOOR_CONVENTIONS, presentInFrontDoorStyle, referenceRules } from './conventions.ts'
 import { defaultHostOf, frontEndRules, frontEnds, isMapped } from './front-ends.ts'
-import { MAX_ROUTE_COMBINATIONS, type RouteScope, routeCombinations } from './route-combinations.ts'
+import { MAX_ROUTE_COMBINATIONS, routeCombinations } from './route-combinations.ts'
 
 interface RoutingRuleProperties {
   frontendEndpoints?: Link[]
@@ -38,33 +38,28 @@ const rules = defineRules(NETWORK, 'frontDoors', {
   },
   'frontdoor-route-conflict': {
     summary: 'Two routing rules match the same front end, protocol and path, or one has over 5,000 such combinations.',
+    cases: [
+      {
+        forbids: (write: Write): unknown => routingRulesOf(write).find((rule) => !combinationsOf(rule)),
+        message: `Routing rule {found.name} exceeds ${MAX_ROUTE_COMBINATIONS} combinations.`,
+      },
+      {
+        forbids: (write: Write): unknown => findRepeat(routingRulesOf(write), combinationsOf),
+        message: 'Routing rules {found.first.name} and {found.second.name} both match {found.key}.',
+      },
+    ],
     evidence: [azureDocs('articles/frontdoor/front-door-routing-limits')],
   },
 })
 
-function scopeOf({ properties }: Resource<RoutingRuleProperties>): RouteScope {
-  const domains = (properties.frontendEndpoints ?? []).map(({ id }) => String(id))
-  return { domains, protocols: properties.acceptedProtocols ?? [], patterns: properties.patternsToMatch ?? [] }
+function routingRulesOf({ cloud, id }: Write): Resource<RoutingRuleProperties>[] {
+  return cloud.children<RoutingRuleProperties>(id.id, 'RoutingRules')
 }
 
-function checkRoutes({ cloud, resource: { id } }: Write): void {
-  const routingRules = cloud.children<RoutingRuleProperties>(id, 'RoutingRules')
-  const conflict = findRepeat(routingRules, (rule) => {
-    const combinations = rule.properties.enabledState === 'Enabled' ? routeCombinations(scopeOf(rule)) : []
-    if (!combinations) {
-      cloud.refuse(
-        rules['frontdoor-route-conflict'],
-        `Routing rule ${rule.name} exceeds ${MAX_ROUTE_COMBINATIONS} combinations.`,
-      )
-    }
-    return combinations ?? []
-  })
-  if (conflict) {
-    cloud.refuse(
-      rules['frontdoor-route-conflict'],
-      `Routing rules ${conflict.first.name} and ${conflict.second.name} both match ${conflict.key}.`,
-    )
-  }
+function combinationsOf({ properties }: Resource<RoutingRuleProperties>): string[] | undefined {
+  const { acceptedProtocols: protocols = [], patternsToMatch: patterns = [], enabledState } = properties
+  const domains = (properties.frontendEndpoints ?? []).map(({ id }) => String(id))
+  return enabledState === 'Enabled' ? routeCombinations({ domains, protocols, patterns }) : []
 }
 
 const frontDoors = defineType({
@@ -90,7 +85,6 @@ const frontDoors = defineType({
     properties.cName = defaultHostOf(name)
     properties.frontdoorId ??= cloud.random.guid()
   },
-  check: checkRoutes,
   present(view: Resource, cloud: Cloud): void {
     view.properties.rulesEngines = cloud.children(view.id, 'rulesengines').map(({ id }) => {
       const engine = cloud.view(id) as Resource

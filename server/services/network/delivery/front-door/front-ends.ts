@@ -20,6 +20,11 @@ interface FrontEndProperties {
 export const frontEndRules = defineRules(NETWORK, 'frontDoors', {
   'frontdoor-host-not-mapped': {
     summary: "A front end's host is neither the Front Door's own azurefd.net name nor mapped to it in DNS.",
+    on: FRONT_END,
+    when: hasNewHost,
+    forbids: unmappedHost,
+    message:
+      'The frontend endpoint zone "{found.hostName}" must have a CNAME or an alias record to host "{parent.name}.azurefd.net".',
     evidence: [providerDocs('frontdoor')],
     wayOut: 'Create the CNAME record first, for the host or for afdverify.HOST.',
   },
@@ -28,7 +33,6 @@ export const frontEndRules = defineRules(NETWORK, 'frontDoors', {
     on: FRONT_END,
     when: hasNewHost,
     unique: ({ properties }: Resource<FrontEndProperties>): (string | undefined)[] => [properties.hostName],
-    stage: 'after-check',
     status: 409,
     code: 'Conflict',
     message: 'The host name {properties.hostName} is already used by another frontend endpoint.',
@@ -59,6 +63,11 @@ function hasNewHost({ resource, previous }: Write<FrontEndProperties>): boolean 
   return !same(resource.properties.hostName ?? '', previous?.properties.hostName)
 }
 
+function unmappedHost({ cloud, id, resource }: Write<FrontEndProperties>): object | undefined {
+  const { hostName = '' } = resource.properties
+  return hostName && isMapped(cloud, hostName, topLevelOf(id).id) ? undefined : { hostName }
+}
+
 function setHttps({ cloud, resource, accepted }: Call<FrontEndProperties>, configuration: JsonObject | null): Answer {
   cloud.update<FrontEndProperties>(resource.id, ({ properties }) => {
     properties.customHttpsProvisioningState = configuration ? 'Enabled' : 'Disabled'
@@ -78,15 +87,6 @@ export const frontEnds = extendType<FrontEndProperties>({
     const isCustom = !DEFAULT_HOST.test(properties.hostName ?? '')
     properties.customHttpsProvisioningState ??= isCustom ? 'Disabled' : null
     properties.customHttpsProvisioningSubstate ??= isCustom ? 'None' : null
-  },
-  check(write: Write<FrontEndProperties>): void {
-    const { hostName = '' } = write.resource.properties
-    const frontDoor = topLevelOf(write.id)
-    if (!hasNewHost(write) || (hostName && isMapped(write.cloud, hostName, frontDoor.id))) return
-    write.cloud.refuse(
-      frontEndRules['frontdoor-host-not-mapped'],
-      `The frontend endpoint zone "${hostName}" must have a CNAME or an alias record to host "${defaultHostOf(frontDoor.name)}".`,
-    )
   },
   endpoints: {
     'POST enableHttps': (call: Call<FrontEndProperties>): Answer =>

@@ -1,4 +1,4 @@
-import type { Cloud, RegisteredBehaviour, Resource, Write } from '../../../../arm/door.ts'
+import type { Case, Cloud, RegisteredBehaviour, Resource, ResourceId, Write } from '../../../../arm/door.ts'
 import {
   azureDocs,
   defineRules,
@@ -17,6 +17,7 @@ import { NETWORK } from '../../rules.ts'
 
 export const TRAFFIC_MANAGER = 'Microsoft.Network/trafficManagerProfiles'
 export const ENDPOINT_KINDS = ['azureEndpoints', 'externalEndpoints', 'nestedEndpoints']
+const ENDPOINT_TYPES = ENDPOINT_KINDS.map((kind) => `${TRAFFIC_MANAGER}/${kind}`)
 const MAX_ENDPOINTS = 200
 
 export interface EndpointProperties {
@@ -32,33 +33,45 @@ export interface EndpointProperties {
 }
 export type Endpoint = Resource<EndpointProperties>
 
+/** For what holds of a profile's endpoints together, whether the profile or one of them was written. */
+const TOGETHER: Case = { on: [TRAFFIC_MANAGER, ...ENDPOINT_TYPES], when: ({ isInline }): boolean => !isInline }
+
 export const endpointRules = defineRules(NETWORK, 'trafficManagerProfiles*', {
+  'traffic-manager-endpoint-limits': {
+    summary: 'A profile has more than 200 endpoints, or a weight or priority is outside 1 to 1,000.',
+    on: ENDPOINT_TYPES,
+    field: ['properties.weight', 'properties.priority'],
+    range: [1, 1000],
+    message: "The weight and priority of endpoint '{name}' must be between {min} and {max}.",
+    evidence: [azureDocs('includes/traffic-manager-limits'), providerDocs('traffic_manager_external_endpoint')],
+  },
   'traffic-manager-endpoint-target': {
     summary: 'An endpoint has no target, or its target is a public IP address without a DNS name or its own profile.',
+    on: ENDPOINT_TYPES,
+    forbids: faultyTargetField,
+    message: "The '{found}' property of endpoint '{name}' is invalid or missing.",
     evidence: ['https://github.com/Azure/azure-content/pull/7284'],
     wayOut: 'Set domain_name_label on the public IP address.',
   },
   'traffic-manager-routing-method': {
     summary:
       'An endpoint lacks the location that Performance routing needs, or the regions that Geographic routing needs.',
+    ...TOGETHER,
+    forbids: missingForRouting,
+    message: "The {found.field} must be specified for endpoint {found.name} in a profile of type '{found.method}'.",
     evidence: ['https://github.com/MSOpenTech/azure-xplat-cli/issues/353'],
   },
   'traffic-manager-endpoints-clash': {
     summary: 'Two endpoints of a profile have the same priority or geographic region.',
+    ...TOGETHER,
+    cases: [clashIn('priority'), clashIn('geoMapping')],
     evidence: [providerDocs('traffic_manager_external_endpoint')],
-  },
-  'traffic-manager-endpoint-limits': {
-    summary: 'A profile has more than 200 endpoints, or a weight or priority is outside 1 to 1,000.',
-    on: ENDPOINT_KINDS.map((kind) => `${TRAFFIC_MANAGER}/${kind}`),
-    field: ['properties.weight', 'properties.priority'],
-    range: [1, 1000],
-    message: "The weight and priority of endpoint '{name}' must be between {min} and {max}.",
-    evidence: [azureDocs('includes/traffic-manager-limits'), providerDocs('traffic_manager_external_endpoint')],
   },
 })
 
-function endpointsOf(cloud: Cloud, profileId: string): Endpoint[] {
-  return ENDPOINT_KINDS.flatMap((kind) => cloud.children<EndpointProperties>(profileId, kind))
+/** All of a profile's endpoints, given its ID or that of one of them. */
+function endpointsOf(cloud: Cloud, id: ResourceId): Endpoint[] {
+  return ENDPOINT_KINDS.flatMap((kind) => cloud.children<EndpointProperties>(topLevelOf(id).id, kind))
 }
 
 export function checkEndpointCount(cloud: Cloud, count: number): void {
@@ -69,37 +82,30 @@ export function checkEndpointCount(cloud: Cloud, count: number): void {
     )
 }
 
-/** What holds for a profile's endpoints together, whether the profile or one of them was written. */
-export function checkEndpoints(cloud: Cloud, profileId: string): void {
-  const endpoints = endpointsOf(cloud, profileId)
-  const method = String(cloud.get(profileId)?.properties.trafficRoutingMethod)
-  checkEndpointCount(cloud, endpoints.length)
-  for (const { name, type, properties } of endpoints) {
-    if (same(method, 'Performance') && !properties.endpointLocation && lastSegment(type) !== 'azureEndpoints') {
-      cloud.refuse(
-        endpointRules['traffic-manager-routing-method'],
-        `The location must be specified for endpoint ${name} in a profile of type '${method}'.`,
-      )
-    }
-    if (same(method, 'Geographic') && !properties.geoMapping?.length) {
-      cloud.refuse(
-        endpointRules['traffic-manager-routing-method'],
-        `The geoMapping must be specified for endpoint ${name} in a profile of type '${method}'.`,
-      )
-    }
+function faultyTargetField({ id, resource: { properties } }: Write<EndpointProperties>): string | undefined {
+  const field = lastSegment(id.type) === 'externalEndpoints' ? 'target' : 'targetResourceId'
+  return !properties[field] || same(properties.targetResourceId, topLevelOf(id).id) ? field : undefined
+}
+
+function missingForRouting({ cloud, id }: Write): object | undefined {
+  const method = String(cloud.get(topLevelOf(id).id)?.properties.trafficRoutingMethod)
+  for (const { name, type, properties } of endpointsOf(cloud, id)) {
+    const needsLocation = same(method, 'Performance') && lastSegment(type) !== 'azureEndpoints'
+    if (needsLocation && !properties.endpointLocation) return { field: 'location', name, method }
+    if (same(method, 'Geographic') && !properties.geoMapping?.length) return { field: 'geoMapping', name, method }
   }
-  for (const field of ['priority', 'geoMapping'] as const) {
-    const clash = findRepeat(endpoints, ({ properties }) => properties[field])
-    if (!clash) continue
-    cloud.refuse(
-      endpointRules['traffic-manager-endpoints-clash'],
-      `Endpoints ${clash.first.name} and ${clash.second.name} have the same ${field} ${clash.key}.`,
-    )
+  return undefined
+}
+
+function clashIn(field: 'priority' | 'geoMapping'): Case {
+  return {
+    forbids: ({ cloud, id }): unknown => findRepeat(endpointsOf(cloud, id), ({ properties }) => properties[field]),
+    message: `Endpoints {found.first.name} and {found.second.name} have the same ${field} {found.key}.`,
   }
 }
 
-function nextPriority(cloud: Cloud, profileId: string): number {
-  const taken = new Set(endpointsOf(cloud, profileId).map(({ properties }) => properties.priority ?? 0))
+function nextPriority(cloud: Cloud, id: ResourceId): number {
+  const taken = new Set(endpointsOf(cloud, id).map(({ properties }) => properties.priority ?? 0))
   const highest = Math.max(0, ...taken)
   let priority = highest < 1000 ? highest + 1 : 1
   while (taken.has(priority)) priority++
@@ -122,19 +128,7 @@ function shapeEndpoint({ cloud, id, resource: { properties }, previous }: Write<
     if (target.location !== 'global') properties.endpointLocation = target.location
   }
   properties.endpointLocation &&= displayRegion(properties.endpointLocation)
-  properties.priority ??= previous?.properties.priority ?? nextPriority(cloud, topLevelOf(id).id)
-}
-
-function checkEndpoint({ cloud, id, resource: { properties }, isInline }: Write<EndpointProperties>): void {
-  const profileId = topLevelOf(id).id
-  const field = lastSegment(id.type) === 'externalEndpoints' ? 'target' : 'targetResourceId'
-  if (!properties[field] || same(properties.targetResourceId, profileId)) {
-    cloud.refuse(
-      endpointRules['traffic-manager-endpoint-target'],
-      `The '${field}' property of endpoint '${id.name}' is invalid or missing.`,
-    )
-  }
-  if (!isInline) checkEndpoints(cloud, profileId)
+  properties.priority ??= previous?.properties.priority ?? nextPriority(cloud, id)
 }
 
 /** Nothing is probed, so an endpoint that Azure would probe stays as it begins there. */
@@ -157,7 +151,9 @@ export const endpointTypes: RegisteredBehaviour[] = ENDPOINT_KINDS.map((kind) =>
     conventions: { hidesMissingGroup: true, statuses: { update: 201 } },
     defaults: { properties: { endpointStatus: 'Enabled', weight: 1, alwaysServe: 'Disabled', ...nested } },
     shape: shapeEndpoint,
-    check: checkEndpoint,
+    check({ cloud, id, isInline }: Write<EndpointProperties>): void {
+      if (!isInline) checkEndpointCount(cloud, endpointsOf(cloud, id).length)
+    },
     present(view: Endpoint, cloud: Cloud): void {
       view.properties.endpointMonitorStatus = monitorStatusOf(cloud, view)
     },

@@ -3,15 +3,8 @@ import { defineRules, defineType, lastSegment, providerDocs, same, WorldwideName
 import { missingParent, plainConventions } from '../../plain-conventions.ts'
 import { hostKey } from '../../public-addresses.ts'
 import { NETWORK } from '../../rules.ts'
-import {
-  checkEndpointCount,
-  checkEndpoints,
-  ENDPOINT_KINDS,
-  type Endpoint,
-  endpointRules,
-  endpointTypes,
-  TRAFFIC_MANAGER,
-} from './endpoints.ts'
+import type { Endpoint } from './endpoints.ts'
+import { checkEndpointCount, ENDPOINT_KINDS, endpointRules, endpointTypes, TRAFFIC_MANAGER } from './endpoints.ts'
 import { geographicHierarchy } from './geography.ts'
 
 interface ProfileProperties {
@@ -40,10 +33,10 @@ const rules = defineRules(NETWORK, 'trafficManagerProfiles', {
     summary:
       'The relative DNS name is malformed or changed, an endpoint has no type, or the monitor has a path for TCP or none for HTTP.',
     cases: [
-      { required: RELATIVE_NAME, message: `The domain name '${fqdnOf('')}' is invalid.` },
       {
         field: RELATIVE_NAME,
         pattern: /^(?!.*\.\.)[a-z\d]([a-z\d.-]*[a-z\d])?$/i,
+        isRequired: true,
         message: `The domain name '${fqdnOf('{value}')}' is invalid.`,
       },
       { immutable: RELATIVE_NAME, message: 'The relative DNS name of an existing profile cannot be changed.' },
@@ -122,7 +115,6 @@ const profiles = defineType<ProfileProperties>({
     dnsConfig.fqdn = fqdnOf(dnsConfig.relativeName ?? '').toLowerCase()
     splitEndpoints(write)
   },
-  check: ({ cloud, id }: Write<ProfileProperties>): void => checkEndpoints(cloud, id.id),
   present: presentProfile,
 })
 
@@ -135,7 +127,7 @@ const checkNameAvailability = relativeNames.check({
 })
 
 export const trafficManager: Service = {
-  rules: [endpointRules, rules],
+  rules: [rules, endpointRules],
   types: [profiles, ...endpointTypes],
   routes: {
     'GET /providers/Microsoft.Network/trafficManagerGeographicHierarchies/default': geographicHierarchy,
