@@ -1,21 +1,11 @@
 // What the entities of a service have in common, declared rather than written out for each.
 
-import type {
-  Call,
-  Cloud,
-  Constraint,
-  FormedError,
-  Refusal,
-  RegisteredBehaviour,
-  Resource,
-  TypeBehaviour,
-  Write,
-} from '../../arm/door.ts'
+import type { Call, Cloud, Constraint, RegisteredBehaviour, Resource, TypeBehaviour, Write } from '../../arm/door.ts'
 import { defineRules, defineType, extendType, lastSegment, same } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { planNoContent, SECRETS_WITHHELD_FROM } from './conventions.ts'
 import { andInWorkspaces, entityId, isRequested, SERVICE, serviceIdOf } from './scope.ts'
-import { inFieldForm, refuseUnlessExists, VALIDATION } from './validation.ts'
+import { inLateForm, refuseUnlessExists, VALIDATION } from './validation.ts'
 
 export interface Entity<Properties> extends Omit<TypeBehaviour<Properties>, 'type'> {
   /** The type below the service, such as `apis/operations`. */
@@ -28,8 +18,6 @@ export interface Entity<Properties> extends Omit<TypeBehaviour<Properties>, 'typ
   readonly withheld?: readonly string[]
 }
 
-type Facts = Pick<Entity<unknown>, 'refers' | 'withheld'>
-
 const VALID_NAME: Constraint = {
   when: isRequested,
   field: 'name',
@@ -39,12 +27,6 @@ const VALID_NAME: Constraint = {
 }
 const LONGEST_DISPLAY_NAME: Constraint = { field: 'properties.displayName', maxLength: 300 }
 const NAMED_TYPES = ['apis', 'products', 'namedValues', 'tags', 'groups']
-
-/** Where the entity is written in the background, as a named value is, the refusal arrives by polling. */
-function inLateForm(refusal: Refusal): FormedError {
-  const { message, extras } = inFieldForm(refusal)
-  return { message, extras: { ...extras, async: true } }
-}
 
 export const entityRules = defineRules({ ...VALIDATION, form: inLateForm }, NAMED_TYPES, {
   'apim-duplicate-display-name': {
@@ -82,7 +64,7 @@ export function rivals<Properties>(cloud: Cloud, key: string, id: string): Resou
   return cloud.lookup<Properties>(key).filter((other) => !same(other.id, id))
 }
 
-function commonHooks({ refers = {}, withheld = [] }: Facts): Omit<TypeBehaviour, 'type'> {
+function commonHooks<Properties>({ refers = {}, withheld = [] }: Entity<Properties>): Omit<TypeBehaviour, 'type'> {
   const listSecrets = ({ resource }: Call): Answer =>
     ok(Object.fromEntries(withheld.map((field) => [field, resource.properties[field] ?? null])))
   return {

@@ -14,15 +14,12 @@ import { versionSets } from './apis/version-sets.ts'
 import { backends } from './backends.ts'
 import { certificates } from './certificates.ts'
 import { apiManagementConventions } from './conventions.ts'
-import { exportLinks } from './documents/export.ts'
 import { entityRules } from './entity.ts'
 import { keyVaultRules } from './key-vault.ts'
 import { monitoring } from './monitoring.ts'
 import { namedValues } from './named-values.ts'
 import { policies } from './policies/policies.ts'
-import { reports } from './reports/reports.ts'
 import { selfHostedGateways } from './self-hosted-gateways.ts'
-import { backups } from './service/backups.ts'
 import { services } from './service/service.ts'
 import { deletedServices } from './service/soft-delete.ts'
 import { tags } from './tags.ts'
@@ -41,7 +38,6 @@ export const apiManagementServices: readonly Service[] = [
   apiDetails,
   operations,
   releases,
-  exportLinks,
   policies,
   namedValues,
   backends,
@@ -54,9 +50,7 @@ export const apiManagementServices: readonly Service[] = [
   credentialManager,
   notifications,
   tags,
-  backups,
   monitoring,
-  reports,
   workspaces,
   selfHostedGateways,
 ]

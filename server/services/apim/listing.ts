@@ -11,8 +11,6 @@ export function listAsChildren(call: Call<unknown>, collection: string, ids: rea
   const { cloud, resource } = call
   const views = ids.toSorted().flatMap((id) => cloud.view(id) ?? [])
   const type = `${resource.type}/${collection}`
-  return listOf(
-    call,
-    views.map((view) => ({ ...view, id: `${resource.id}/${collection}/${view.name}`, type })),
-  )
+  const children = views.map((view) => ({ ...view, id: `${resource.id}/${collection}/${view.name}`, type }))
+  return listOf(call, children)
 }

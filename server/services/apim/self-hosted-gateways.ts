@@ -1,6 +1,7 @@
 import type { Call, Service, Write } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
-import { ensureKeys, regenerateKey } from './access/tenant-access.ts'
+import { keepKeyPair } from '../shared/access-keys.ts'
+import { regenerateKey } from './access/tenant-access.ts'
 import { accessToken } from './access/users.ts'
 import { defineEntity } from './entity.ts'
 import { defineLink } from './links.ts'
@@ -17,7 +18,7 @@ export const selfHostedGateways: Service = {
     ...defineEntity({
       path: 'gateways',
       constraints: [{ field: 'properties.description', maxLength: 1000 }],
-      shape: ensureKeys,
+      shape: keepKeyPair(64),
       endpoints: {
         'POST listKeys': listKeys,
         'POST regenerateKey': (call: Call): Answer =>

@@ -12,6 +12,12 @@ export function inFieldForm({ field, message }: Pick<Refusal, 'field' | 'message
   return { message: GENERAL_MESSAGE, extras: { details: [{ code: 'ValidationError', target: field, message }] } }
 }
 
+/** Where the entity is written in the background, as a named value is, the refusal arrives by polling. */
+export function inLateForm(refusal: Refusal): FormedError {
+  const { message, extras } = inFieldForm(refusal)
+  return { message, extras: { ...extras, async: true } }
+}
+
 /** For the rules of entities. A row's types are those below the service, such as `apis`. */
 export const VALIDATION: RuleConventions = { typePrefix: `${SERVICE}/`, code: 'ValidationError', form: inFieldForm }
 

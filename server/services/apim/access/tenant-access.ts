@@ -2,17 +2,10 @@
 import { type Call, type Handler, idOf, requireResource, type Service, type Write } from '../../../arm/door.ts'
 import { type Answer, answer, ok } from '../../../common/http.ts'
 import { cloneJson, type JsonObject } from '../../../common/json.ts'
-import { newAccessKey } from '../../shared/access-keys.ts'
+import { keepKeyPair, newAccessKey } from '../../shared/access-keys.ts'
 import { SECRETS_WITHHELD_FROM } from '../conventions.ts'
 import { defineEntity } from '../entity.ts'
 import { parentOf } from '../scope.ts'
-
-const KEYS = ['primaryKey', 'secondaryKey']
-
-/** For `shape` of an entity with a pair of keys in `hidden`. */
-export function ensureKeys({ cloud, hidden }: Write<unknown>): void {
-  for (const key of KEYS) hidden[key] ??= newAccessKey(cloud, 64)
-}
 
 export function regenerateKey({ cloud, id }: Call<unknown>, key: string): Answer {
   cloud.update(id.key, (_resource, hidden) => Object.assign(hidden, { [key]: newAccessKey(cloud, 64) }))
@@ -39,7 +32,7 @@ export const tenantAccess: Service = {
       const { hidden, resource, sent, id } = write
       const { primaryKey, secondaryKey, enabled = false } = resource.properties
       Object.assign(hidden, cloneJson({ primaryKey, secondaryKey }))
-      ensureKeys(write)
+      keepKeyPair(64)(write)
       // Before api-version 2020-06-01 the body had no `properties`.
       resource.properties = {
         id: id.name,

@@ -4,7 +4,7 @@ import type { Answer } from '../../../common/http.ts'
 import { cloneJson, fillDefaults } from '../../../common/json.ts'
 import { subscriptionsOf } from '../access/subscriptions.ts'
 import { planBackgroundDelete, planBackgroundWrite } from '../conventions.ts'
-import { getApi } from '../documents/export.ts'
+import { exportLinks, getApi } from '../documents/export.ts'
 import { importRules, importsDocument, putApi } from '../documents/import.ts'
 import { defineEntity } from '../entity.ts'
 import { linkHolders, removeLinks } from '../links.ts'
@@ -137,6 +137,7 @@ function present({ properties: { authenticationSettings: settings } }: Resource<
 
 export const apis: Service = {
   rules: [apiRules, importRules],
+  dataPlanes: [exportLinks],
   aliases: [{ paths: /;rev=|%3Brev%3D/i, resolve: resolveRevision }],
   types: defineEntity<Api>({
     path: 'apis',

@@ -1,6 +1,6 @@
 // `GET apis/x?export=true&format=...`. The link that it gives is served here, and stays good for five minutes.
 
-import { ArmError, type Call, type Cloud, type Resource, type RouteCall, type Service } from '../../../arm/door.ts'
+import { ArmError, type Call, type Cloud, type Resource, type RouteCall } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import type { Api } from '../apis/api.ts'
@@ -69,4 +69,4 @@ async function download({ cloud, request: { query } }: RouteCall): Promise<Answe
   return ok(await render(cloud, api, format), { 'content-type': 'application/octet-stream' })
 }
 
-export const exportLinks: Service = { dataPlanes: [{ hosts: [EXPORT_HOST], handle: download }] }
+export const exportLinks = { hosts: [EXPORT_HOST], handle: download }

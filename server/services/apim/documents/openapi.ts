@@ -3,14 +3,8 @@ import { lastSegment } from '../../../arm/door.ts'
 import { isObject, type Json, type JsonObject } from '../../../common/json.ts'
 import type { Message, Parameter, Representation } from '../apis/operations.ts'
 import { dereference, listIn, objectIn, textIn } from './data.ts'
-import {
-  DocumentError,
-  type ImportedApi,
-  type ImportedOperation,
-  type ImportOptions,
-  routeOf,
-  storageLimit,
-} from './model.ts'
+import type { ImportedApi, ImportedOperation, ImportOptions } from './model.ts'
+import { DocumentError, routeOf, storageLimit } from './model.ts'
 
 const METHODS = ['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace']
 const WITHOUT_BODY = ['get', 'head', 'options']

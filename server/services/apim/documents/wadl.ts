@@ -1,14 +1,8 @@
 import { type Parameter, type Representation, templateParameters } from '../apis/operations.ts'
 import { type Element, elementsOf } from '../xml.ts'
 import { childOf, childrenOf, documentationOf, localName, schemaOf } from './elements.ts'
-import {
-  DocumentError,
-  type ImportedApi,
-  type ImportedOperation,
-  type ImportOptions,
-  routeOf,
-  storageLimit,
-} from './model.ts'
+import type { ImportedApi, ImportedOperation, ImportOptions } from './model.ts'
+import { DocumentError, routeOf, storageLimit } from './model.ts'
 
 function wadlParameters(parameters: readonly Element[], style: string): Parameter[] {
   return parameters

@@ -1,14 +1,6 @@
 // Policies come in two formats. `xml` is XML. `rawxml` is not: its expressions are plain C#. They are escaped first.
-import {
-  type Element,
-  escapeXml,
-  MARKUP_TOKEN,
-  MarkupError,
-  type Position,
-  positionsIn,
-  readXml,
-  withoutBom,
-} from '../xml.ts'
+import type { Element, Position } from '../xml.ts'
+import { escapeXml, MARKUP_TOKEN, MarkupError, positionsIn, readXml, withoutBom } from '../xml.ts'
 import { decodeEntities, readExpression, startsEntity } from './expressions.ts'
 
 export type PolicyFormat = 'xml' | 'rawxml'

@@ -142,10 +142,8 @@ const fragments = defineEntity<Policy>({
   endpoints: {
     'POST listReferences'(call: Call<Policy>): Answer {
       const users = usersOf(call.cloud, call.id.id, 'policyFragments', call.id.name)
-      return listOf(
-        call,
-        users.map(({ id, name, type }) => ({ id, name, type })),
-      )
+      const references = users.map(({ id, name, type }) => ({ id, name, type }))
+      return listOf(call, references)
     },
   },
 })

@@ -1,10 +1,10 @@
 // `GET reports/byApi` and its kin, from the calls that the gateway has served.
-import type { Call, Cloud, Handler, Resource, Service } from '../../../arm/door.ts'
-import { displayRegion, extendType, pageAnswer } from '../../../arm/door.ts'
+import type { Call, Cloud, Handler, Resource } from '../../../arm/door.ts'
+import { displayRegion, pageAnswer } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import { textAt } from '../../../common/json.ts'
 import { MultiMap } from '../../../common/multi-map.ts'
-import { isIn, parentOf, relativeId, SERVICE } from '../scope.ts'
+import { isIn, parentOf, relativeId } from '../scope.ts'
 import { callsOf, type ServedCall } from './calls.ts'
 import { filterOf, inAskedOrder, intervalOf } from './query.ts'
 
@@ -126,8 +126,8 @@ const REPORTS: Readonly<Record<string, Rows>> = {
   byRequest: (calls: readonly ServedCall[]): object[] => calls.map(requestRow),
 }
 
-function report(rowsOf: Rows): Handler<Call> {
-  return ({ cloud, request, id, resource }: Call): Answer => {
+function report(rowsOf: Rows): Handler<Call<unknown>> {
+  return ({ cloud, request, id, resource }: Call<unknown>): Answer => {
     const { holdsAt, fits } = filterOf(cloud)
     const apiRegion = displayRegion(resource.location ?? '')
     const calls = callsOf(cloud, id.key)
@@ -139,8 +139,6 @@ function report(rowsOf: Rows): Handler<Call> {
   }
 }
 
-const endpoints = Object.fromEntries(
+export const reportActions = Object.fromEntries(
   Object.entries(REPORTS).map(([name, rows]) => [`GET reports/${name}`, report(rows)]),
 )
-
-export const reports: Service = { types: [extendType({ type: SERVICE, endpoints })] }

@@ -7,10 +7,11 @@ import { tierOf, tiers } from './tiers.ts'
 
 type ServiceCall = Call<ServiceProperties>
 
-function regionsOf({ resource }: ServiceCall): string[] {
-  return [resource, ...(resource.properties.additionalLocations ?? [])].map(({ location = '' }) =>
-    displayRegion(location),
-  )
+function listRegions(call: ServiceCall): Answer {
+  const places = [call.resource, ...(call.resource.properties.additionalLocations ?? [])]
+  const names = places.map(({ location = '' }) => displayRegion(location))
+  const regions = names.map((name, index) => ({ name, isMasterRegion: index === 0, isDeleted: false }))
+  return listOf(call, regions)
 }
 
 function listSkus({ resource }: ServiceCall): Answer {
@@ -33,18 +34,12 @@ function privateLinkResource({ resource }: ServiceCall): object {
 }
 
 export const serviceActions: Record<string, Handler<ServiceCall>> = {
-  'GET regions': (call: ServiceCall): Answer =>
-    listOf(
-      call,
-      regionsOf(call).map((name, index) => ({ name, isMasterRegion: index === 0, isDeleted: false })),
-    ),
+  'GET regions': listRegions,
   'GET skus': listSkus,
   'GET issues'(call: ServiceCall): Answer {
     const { cloud, id } = call
-    return listOf(
-      call,
-      cloud.children(id.id, 'apis').flatMap((api) => cloud.children(api.id, 'issues')),
-    )
+    const issues = cloud.children(id.id, 'apis').flatMap((api) => cloud.children(api.id, 'issues'))
+    return listOf(call, issues)
   },
   'GET privateLinkResources': (call: ServiceCall): Answer => ok({ value: [privateLinkResource(call)] }),
   'GET privateLinkResources/Gateway': (call: ServiceCall): Answer => ok(privateLinkResource(call)),

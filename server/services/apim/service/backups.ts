@@ -1,6 +1,6 @@
 // Backups, and the branches of a service's Git repository. Each is a copy of the entities that only Fauxzure can read.
 
-import { type Call, type Cloud, defineRules, extendType, lastSegment, type Service } from '../../../arm/door.ts'
+import { type Call, type Cloud, defineRules, type Handler, lastSegment } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { textAt, valueAt } from '../../../common/json.ts'
@@ -26,24 +26,24 @@ interface SyncState {
 export const ENTITIES = /^\/(?!providers|privateEndpoint)/i
 const IN_GIT = /^\/(apis|apiVersionSets|backends|policies|policyFragments|products|tags|templates)\//i
 
-const rules = defineRules(OF_SERVICE, SERVICE, {
+export const backupRules = defineRules(OF_SERVICE, SERVICE, {
   'apim-backup-missing': {
     summary: 'A backup is restored, or a Git branch deployed, that was never saved.',
   },
 })
 
-function save({ cloud, resource }: Call, key: string, includes: RegExp): void {
+function save({ cloud, resource }: Call<unknown>, key: string, includes: RegExp): void {
   const entities = readSubtree(cloud, resource.id, includes)
   cloud.table<Copy>('apim-copies').set(key, { serviceId: resource.id, entities, takenAt: cloud.clock.isoNow() })
 }
 
 function findCopy(cloud: Cloud, key: string): Copy | undefined {
   const copy = cloud.table<Copy>('apim-copies').get(key)
-  if (!copy) cloud.refuse(rules['apim-backup-missing'], `There is no backup or branch named ${lastSegment(key)}.`)
+  if (!copy) cloud.refuse(backupRules['apim-backup-missing'], `There is no backup or branch named ${lastSegment(key)}.`)
   return copy
 }
 
-function load({ cloud, resource }: Call, key: string, includes: RegExp): void {
+function load({ cloud, resource }: Call<unknown>, key: string, includes: RegExp): void {
   const copy = findCopy(cloud, key)
   if (!copy) return
   // A backup may be restored into another service, whose entities must then refer to each other.
@@ -52,20 +52,20 @@ function load({ cloud, resource }: Call, key: string, includes: RegExp): void {
   writeSubtree(cloud, resource.id, JSON.parse(entities))
 }
 
-function backupKey({ id, request }: Call): string {
+function backupKey({ id, request }: Call<unknown>): string {
   const names = ['storageAccount', 'containerName', 'backupName'].map((field) => textAt(request.json(), field))
   return `/subscriptions/${id.subscription}/${names.join('/')}`.toLowerCase()
 }
 
-function branchOf({ request }: Call): string {
+function branchOf({ request }: Call<unknown>): string {
   return textAt(sentProperties(request), 'branch') || textAt(request.json(), 'branch')
 }
 
-function branchKey(call: Call): string {
+function branchKey(call: Call<unknown>): string {
   return `${call.id.key}/branches/${branchOf(call)}`
 }
 
-function synchronise(call: Call, isExport: boolean): Answer {
+function synchronise(call: Call<unknown>, isExport: boolean): Answer {
   const { cloud, id } = call
   if (isExport) save(call, branchKey(call), IN_GIT)
   else load(call, branchKey(call), IN_GIT)
@@ -76,35 +76,27 @@ function synchronise(call: Call, isExport: boolean): Answer {
   return call.accepted({ status: 'Succeeded', actionLog: [] })
 }
 
-function syncState({ cloud, id }: Call): Answer {
+function syncState({ cloud, id }: Call<unknown>): Answer {
   const { sync } = cloud.hidden<{ sync: SyncState }>(id.key)
   const isGitEnabled = valueAt(cloud.get(`${id.key}/tenant/gitAccess`), 'properties.enabled')
   const state = { isExport: false, isSynced: sync !== undefined, isGitEnabled, ...sync }
   return ok({ ...state, properties: state })
 }
 
-export const backups: Service = {
-  rules: [rules],
-  types: [
-    extendType({
-      type: SERVICE,
-      endpoints: {
-        'POST backup'(call: Call): Answer {
-          save(call, backupKey(call), ENTITIES)
-          return call.accepted(call.cloud.view(call.id.key))
-        },
-        'POST restore'(call: Call): Answer {
-          load(call, backupKey(call), ENTITIES)
-          return call.accepted(call.cloud.view(call.id.key))
-        },
-        'GET tenant/configuration/syncState': syncState,
-        'POST tenant/configuration/save': (call: Call): Answer => synchronise(call, true),
-        'POST tenant/configuration/deploy': (call: Call): Answer => synchronise(call, false),
-        'POST tenant/configuration/validate'(call: Call): Answer {
-          findCopy(call.cloud, branchKey(call))
-          return call.accepted({ status: 'Succeeded', actionLog: [] })
-        },
-      },
-    }),
-  ],
+export const backupActions: Record<string, Handler<Call<unknown>>> = {
+  'POST backup'(call: Call<unknown>): Answer {
+    save(call, backupKey(call), ENTITIES)
+    return call.accepted(call.cloud.view(call.id.key))
+  },
+  'POST restore'(call: Call<unknown>): Answer {
+    load(call, backupKey(call), ENTITIES)
+    return call.accepted(call.cloud.view(call.id.key))
+  },
+  'GET tenant/configuration/syncState': syncState,
+  'POST tenant/configuration/save': (call: Call<unknown>): Answer => synchronise(call, true),
+  'POST tenant/configuration/deploy': (call: Call<unknown>): Answer => synchronise(call, false),
+  'POST tenant/configuration/validate'(call: Call<unknown>): Answer {
+    findCopy(call.cloud, branchKey(call))
+    return call.accepted({ status: 'Succeeded', actionLog: [] })
+  },
 }

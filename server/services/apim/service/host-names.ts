@@ -7,14 +7,8 @@ import { type Certificate, readCertificate } from '../../shared/certificates/rea
 import { rivals } from '../entity.ts'
 import { fetchSecret } from '../key-vault.ts'
 import { SERVICE } from '../scope.ts'
-import {
-  type ApiManagement,
-  type CertificateSummary,
-  type HostName,
-  OF_SERVICE,
-  type ServiceProperties,
-  type UploadedCertificate,
-} from './model.ts'
+import type { ApiManagement, CertificateSummary, HostName, ServiceProperties, UploadedCertificate } from './model.ts'
+import { OF_SERVICE } from './model.ts'
 
 const CUSTOM_DOMAINS = 'https://learn.microsoft.com/azure/api-management/configure-custom-domain'
 

@@ -25,12 +25,6 @@ export const serviceRules = defineRules(OF_SERVICE, SERVICE, {
     evidence: [providerIssue(32447), providerIssue(5070)],
     wayOut: 'The name is part of a host name, so make it unique in all of Azure.',
   },
-  'apim-private-at-create': {
-    summary: 'Public network access is off at creation, or is turned off with no approved private endpoint.',
-    code: 'NotSupported',
-    evidence: [providerIssue(21506), 'https://github.com/Azure/azure-rest-api-specs/issues/24947'],
-    wayOut: 'Create the service and its private endpoint first, and turn public access off in a second apply.',
-  },
   'apim-invalid-sku': {
     summary: 'A tier does not exist, or does not have that many units.',
     cases: [
@@ -45,9 +39,24 @@ export const serviceRules = defineRules(OF_SERVICE, SERVICE, {
   },
   'apim-tier-change': {
     summary: 'A service is moved between the Consumption, classic and v2 tiers.',
+    when: ({ resource, previous = resource }: Write): boolean =>
+      tierOf(previous).generation !== tierOf(resource).generation,
+    immutable: 'sku.name',
+    stage: 'after-check',
     code: 'ChangingSkuTypeNotSupported',
+    message: "Changing SkuType from '{previous}' to '{value}' is not Supported.",
     evidence: ['https://learn.microsoft.com/azure/api-management/upgrade-and-scale'],
     wayOut: 'Create a new service in the other tier.',
+  },
+  'apim-private-at-create': {
+    summary: 'Public network access is off at creation, or is turned off with no approved private endpoint.',
+    forbids: prematureBlocking,
+    stage: 'after-check',
+    code: 'NotSupported',
+    message:
+      'Blocking all public network access by setting property `publicNetworkAccess` of API Management service {name} is not enabled {found}.',
+    evidence: [providerIssue(21506), 'https://github.com/Azure/azure-rest-api-specs/issues/24947'],
+    wayOut: 'Create the service and its private endpoint first, and turn public access off in a second apply.',
   },
 })
 
@@ -61,22 +70,13 @@ export const SERVICE_CONSTRAINTS: readonly Constraint[] = [
   { field: PUBLISHER, maxLength: 100, message: "'{key}' needs 1 to 100 characters." },
 ]
 
-export function checkTierChange({ cloud, resource, previous }: Write<ServiceProperties>): void {
-  if (!previous || tierOf(previous).generation === tierOf(resource).generation) return
-  const message = `Changing SkuType from '${previous.sku?.name}' to '${resource.sku?.name}' is not Supported.`
-  cloud.refuse(serviceRules['apim-tier-change'], message)
-}
-
-export function checkPublicAccess({ cloud, resource, previous, sent }: Write<ServiceProperties>): void {
-  if (resource.properties.publicNetworkAccess === 'Enabled' || isRestore({ sent })) return
-  if (previous?.properties.publicNetworkAccess === 'Disabled') return
+/** If public access is turned off too early, Azure's words for when that is. */
+function prematureBlocking({ cloud, resource, previous, sent }: Write<ServiceProperties>): string | undefined {
+  if (resource.properties.publicNetworkAccess === 'Enabled' || isRestore({ sent })) return undefined
+  if (previous?.properties.publicNetworkAccess === 'Disabled') return undefined
   const isApproved = cloud
     .children(resource.id, 'privateEndpointConnections')
     .some((connection) => valueAt(connection, 'properties.privateLinkServiceConnectionState.status') === 'Approved')
-  if (isApproved) return
-  const when = previous ? 'without an approved private endpoint connection' : 'during service creation'
-  cloud.refuse(
-    serviceRules['apim-private-at-create'],
-    `Blocking all public network access by setting property \`publicNetworkAccess\` of API Management service ${resource.name} is not enabled ${when}.`,
-  )
+  if (isApproved) return undefined
+  return previous ? 'without an approved private endpoint connection' : 'during service creation'
 }

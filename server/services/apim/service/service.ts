@@ -2,16 +2,19 @@ import type { ArmRequest, Cloud, OperationPlan, Service, Write } from '../../../
 import { defineType, displayRegion, same } from '../../../arm/door.ts'
 import { fillDefaults, isObject, valueAt } from '../../../common/json.ts'
 import { hostKey } from '../../network/public-addresses.ts'
+import { nameUnavailable } from '../../shared/conventions.ts'
 import { stampSystemData } from '../../shared/system-data.ts'
 import { planBackgroundDelete } from '../conventions.ts'
 import { defineEntity } from '../entity.ts'
+import { reportActions } from '../reports/reports.ts'
 import { SERVICE } from '../scope.ts'
 import { serviceActions } from './actions.ts'
+import { backupActions, backupRules } from './backups.ts'
 import { createBuiltIns } from './built-ins.ts'
 import { addressKeys, checkSubnets, deploymentRules, shapeDeployments } from './deployments.ts'
 import { gatewayHostOf, gatewayHostsOf, hostNameRules, shapeHostNames } from './host-names.ts'
 import type { ApiManagement, ServiceProperties } from './model.ts'
-import { checkPublicAccess, checkTierChange, SERVICE_CONSTRAINTS, serviceNames, serviceRules } from './service-rules.ts'
+import { SERVICE_CONSTRAINTS, serviceNames, serviceRules } from './service-rules.ts'
 import { forgetDeletedService, keepDeletedService, restoreIfAsked } from './soft-delete.ts'
 import { guardTier, minUnitsOf, tierOf, tierRules, tiers } from './tiers.ts'
 
@@ -80,16 +83,12 @@ function present(view: ApiManagement, cloud: Cloud): void {
 
 const checkName = serviceNames.check({
   Available: (): object => ({ nameAvailable: true, reason: 'Valid', message: '' }),
-  Invalid: (name): object => ({ nameAvailable: false, reason: 'Invalid', message: `${name} is not a valid name.` }),
-  AlreadyExists: (name): object => ({
-    nameAvailable: false,
-    reason: 'AlreadyExists',
-    message: `${name} is already in use.`,
-  }),
+  Invalid: (name): object => nameUnavailable('Invalid', `${name} is not a valid name.`),
+  AlreadyExists: (name): object => nameUnavailable('AlreadyExists', `${name} is already in use.`),
 })
 
 export const services: Service = {
-  rules: [deploymentRules, hostNameRules, serviceRules, tierRules],
+  rules: [backupRules, deploymentRules, hostNameRules, serviceRules, tierRules],
   guard: guardTier,
   routes: { 'POST /subscriptions/{subscription}/providers/Microsoft.ApiManagement/checkNameAvailability': checkName },
   types: [
@@ -102,11 +101,7 @@ export const services: Service = {
         ...addressKeys(service),
       ],
       shape,
-      check(write: Write<ServiceProperties>): void {
-        checkSubnets(write)
-        checkTierChange(write)
-        checkPublicAccess(write)
-      },
+      check: checkSubnets,
       effects(write: Write<ServiceProperties>): void {
         forgetDeletedService(write)
         createBuiltIns(write)
@@ -115,7 +110,7 @@ export const services: Service = {
       planOperation: (plan: OperationPlan, request: ArmRequest): void =>
         planBackgroundDelete(plan, request, '2019-12-01'),
       present,
-      endpoints: serviceActions,
+      endpoints: { ...serviceActions, ...backupActions, ...reportActions },
     }),
     ...defineEntity({
       path: 'privateEndpointConnections',
