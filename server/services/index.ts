@@ -12,7 +12,6 @@ import { registries } from './container-registry/registries.ts'
 import { eventHubs } from './event-hub/namespaces.ts'
 import { components } from './insights/components.ts'
 import { diagnosticSettings } from './insights/diagnostic-settings.ts'
-import { vaultAccessPolicies } from './key-vault/access-policies.ts'
 import { vaultDataPlane } from './key-vault/data-plane.ts'
 import { deletedVaults } from './key-vault/deleted-vaults.ts'
 import { vaults } from './key-vault/vaults.ts'
@@ -29,7 +28,6 @@ import { sql } from './sql/servers.ts'
 import { storageAccounts } from './storage/accounts.ts'
 import { storageChildren } from './storage/children.ts'
 import { storageDataPlane } from './storage/data-plane.ts'
-import { storageKeys } from './storage/keys.ts'
 import { webServices } from './web/index.ts'
 
 export const builtInServices: readonly Service[] = [
@@ -37,11 +35,9 @@ export const builtInServices: readonly Service[] = [
   neighbourConventions,
   identities,
   storageAccounts,
-  storageKeys,
   storageChildren,
   storageDataPlane,
   vaults,
-  vaultAccessPolicies,
   deletedVaults,
   vaultDataPlane,
   workspaces,

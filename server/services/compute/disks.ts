@@ -1,5 +1,4 @@
 import { type Cloud, defineRules, defineType, type Resource, type Service, type Write } from '../../arm/door.ts'
-import { backReferences } from '../shared/relations.ts'
 
 export const DISK = 'Microsoft.Compute/disks'
 export const MACHINE = 'Microsoft.Compute/virtualMachines'
@@ -36,7 +35,7 @@ export const disks: Service = {
         properties.timeCreated ??= cloud.clock.isoNow()
       },
       present(view: Resource<DiskProperties>, cloud: Cloud): void {
-        view.managedBy = backReferences(cloud, view.id, MACHINE)?.[0]?.id
+        view.managedBy = cloud.referrers(view.id, MACHINE)[0]?.source.id
         view.properties.diskState = view.managedBy ? 'Attached' : 'Unattached'
       },
     }),

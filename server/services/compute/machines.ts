@@ -3,14 +3,8 @@ import { defineRules, defineType, lastSegment, parseId, same } from '../../arm/d
 import { type Answer, ok } from '../../common/http.ts'
 import { DISK, type DiskProperties, MACHINE } from './disks.ts'
 import { extensionsOf } from './extensions.ts'
-import {
-  type AttachedDisk,
-  dropEmptyCapabilities,
-  type MachineProfile,
-  profileRules,
-  refuseMissing,
-  shapeProfile,
-} from './profiles.ts'
+import type { AttachedDisk, MachineProfile } from './profiles.ts'
+import { dropEmptyCapabilities, profileRules, refuseMissing, shapeProfile } from './profiles.ts'
 
 interface Machine extends MachineProfile {
   vmId?: string
@@ -24,12 +18,18 @@ interface Machine extends MachineProfile {
 const rules = defineRules({}, MACHINE, {
   'machine-nic-taken': {
     summary: 'A virtual machine is given a network interface that another one holds.',
+    forbids: takenInterface,
     code: 'NicInUse',
+    message: 'Network Interface {found.nic} is used by existing resource {found.holder}.',
     evidence: ['https://github.com/pulumi/pulumi-azure/issues/441'],
   },
   'machine-nic-other-region': {
     summary: 'A virtual machine is given a network interface from another region.',
+    forbids: (write: Write<Machine>): Resource | undefined =>
+      interfacesOf(write).find(({ location }) => location !== write.resource.location),
     code: 'InvalidResourceReference',
+    message:
+      'Resource {found} referenced by resource {id} was not found. Please make sure that the referenced resource exists, and that both resources are in the same region.',
   },
 })
 
@@ -70,22 +70,14 @@ function shape(write: Write<Machine>): void {
   provideDisks(write)
 }
 
-function checkInterfaces({ cloud, resource }: Write<Machine>): void {
-  for (const { id } of resource.properties.networkProfile?.networkInterfaces ?? []) {
-    const held = cloud.get(id)
-    if (!held) continue
-    const other = cloud.referrers(held.id, MACHINE).find(({ source }) => !same(source.id, resource.id))
-    if (other)
-      cloud.refuse(
-        rules['machine-nic-taken'],
-        `Network Interface ${held.id} is used by existing resource ${other.source.id}.`,
-      )
-    if (held.location === resource.location) continue
-    cloud.refuse(
-      rules['machine-nic-other-region'],
-      `Resource ${held.id} referenced by resource ${resource.id} was not found. Please make sure that the referenced resource exists, and that both resources are in the same region.`,
-    )
-  }
+function interfacesOf({ cloud, resource }: Write<Machine>): Resource[] {
+  return (resource.properties.networkProfile?.networkInterfaces ?? []).flatMap(({ id }) => cloud.get(id) ?? [])
+}
+
+function takenInterface(write: Write<Machine>): { nic: string; holder: string } | undefined {
+  return interfacesOf(write)
+    .flatMap(({ id }) => write.cloud.referrers(id, MACHINE).map(({ source }) => ({ nic: id, holder: source.id })))
+    .find(({ holder }) => !same(holder, write.resource.id))
 }
 
 function instanceView(cloud: Cloud, id: string): object {
@@ -135,7 +127,6 @@ export const machines: Service = {
       conventions: { missingReference: refuseMissing },
       looseReferences: ['identity.userAssignedIdentities'],
       shape,
-      check: checkInterfaces,
       present,
       afterRemove: removeDependants,
       endpoints: {

@@ -1,6 +1,7 @@
 import { type Call, defineType, type Resource, type Service, WorldwideNames, type Write } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { type KeyPair, keepKeyPair } from '../shared/access-keys.ts'
+import { nameUnavailable } from '../shared/conventions.ts'
 
 const names = new WorldwideNames({ keyOf: (name: string): string => `registry:${name}` })
 
@@ -31,11 +32,8 @@ export const registries: Service = {
   ],
   routes: {
     'POST /subscriptions/{subscription}/providers/Microsoft.ContainerRegistry/checkNameAvailability': names.check({
-      AlreadyExists: (name: string): object => ({
-        nameAvailable: false,
-        reason: 'AlreadyExists',
-        message: `The registry ${name} is already in use.`,
-      }),
+      AlreadyExists: (name: string): object =>
+        nameUnavailable('AlreadyExists', `The registry ${name} is already in use.`),
     }),
   },
 }

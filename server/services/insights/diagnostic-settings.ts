@@ -19,14 +19,16 @@ const categories: () => Record<string, Categories> = lazyData('neighbours/diagno
 const rules = defineRules({}, SETTING, {
   'diagnostic-category-unsupported': {
     summary: 'A diagnostic setting enables a log of a resource that has only metrics, such as a storage account.',
+    when: ({ cloud, id }: Write): boolean => categoriesOf(cloud, id.parent)?.logs.length === 0,
+    forbids: ({ resource }: Write): string | undefined => enabled(resource, 'logs')[0],
     code: 'BadRequest',
+    message: "Category '{found}' is not supported.",
     evidence: [providerIssue(2985), providerIssue(8275)],
     wayOut: "For storage logs, target the account's blobServices/default, or another of its services.",
   },
   'diagnostic-sink-reused': {
     summary: 'Two diagnostic settings of a resource send the same category to the same place.',
     unique: flowsOf,
-    stage: 'after-check',
     status: 409,
     code: 'Conflict',
     message:
@@ -54,12 +56,6 @@ function flowsOf(setting: Resource): string[] {
   return sinks.flatMap((sink) => sent.map((category) => `${scope} ${category} ${sink}`))
 }
 
-function check({ cloud, id, resource }: Write): void {
-  const [log] = enabled(resource, 'logs')
-  if (log && categoriesOf(cloud, id.parent)?.logs.length === 0)
-    cloud.refuse(rules['diagnostic-category-unsupported'], `Category '${log}' is not supported.`)
-}
-
 function listCategories(cloud: Cloud, _request: ArmRequest, scope: ResourceId | undefined): Answer {
   if (!scope) throw notImplemented(`GET ${CATEGORY}`)
   if (cloud.knows(scope.id)) requireResource(cloud, scope)
@@ -83,5 +79,5 @@ function listCategories(cloud: Cloud, _request: ArmRequest, scope: ResourceId | 
 export const diagnosticSettings: Service = {
   rules: [rules],
   ...scopedList(CATEGORY, listCategories),
-  types: [defineType({ type: SETTING, conventions: { assumesScope: true }, check })],
+  types: [defineType({ type: SETTING, conventions: { assumesScope: true } })],
 }

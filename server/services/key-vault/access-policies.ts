@@ -1,4 +1,4 @@
-import { type Call, conform, extendType, invalidContent, notImplemented, type Service } from '../../arm/door.ts'
+import { type Call, conform, invalidContent, notImplemented } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import type { AccessPolicy, Vault, VaultProperties } from './items.ts'
 import { VAULT } from './rules.ts'
@@ -16,7 +16,7 @@ function combine(change: string, held: AccessPolicy | undefined, sent: AccessPol
   return change === 'add' || Object.values(permissions).flat().length > 0 ? { ...held, permissions } : undefined
 }
 
-function changeAccessPolicies({ cloud, request, resource, params }: Call<VaultProperties>): Answer {
+export function changeAccessPolicies({ cloud, request, resource, params }: Call<VaultProperties>): Answer {
   const change = params.change?.toLowerCase() ?? ''
   if (!['add', 'replace', 'remove'].includes(change)) throw notImplemented(`the access policy operation ${change}`)
   const principalOf = ({ objectId, applicationId }: AccessPolicy): string =>
@@ -31,10 +31,4 @@ function changeAccessPolicies({ cloud, request, resource, params }: Call<VaultPr
   const accessPolicies = [...policies.values()]
   cloud.update<VaultProperties>(resource.id, (vault) => Object.assign(vault.properties, { accessPolicies }))
   return ok({ id: `${resource.id}/accessPolicies/`, type: `${VAULT}/accessPolicies`, properties: { accessPolicies } })
-}
-
-export const vaultAccessPolicies: Service = {
-  types: [
-    extendType<VaultProperties>({ type: VAULT, endpoints: { 'PUT accessPolicies/{change}': changeAccessPolicies } }),
-  ],
 }

@@ -31,10 +31,8 @@ function page(bundles: JsonObject[], keepsVersion: boolean): Answer {
 
 function list(items: Items, isDeleted: boolean): Answer {
   const found = items.list().filter(({ deletion }) => Boolean(deletion) === isDeleted)
-  return page(
-    found.map((item) => shown(items, item)),
-    false,
-  )
+  const bundles = found.map((item) => shown(items, item))
+  return page(bundles, false)
 }
 
 function requireVersion({ items, name, version }: ItemCall): Bundle {

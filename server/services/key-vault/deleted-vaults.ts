@@ -51,6 +51,12 @@ export function keepDeletedVault({ cloud, id, resource, hidden }: Removal<VaultP
   )
 }
 
+function listDeleted({ cloud, request }: RouteCall): Answer {
+  const all = cloud.ofType<DeletedVault>(DELETED_VAULT)
+  const own = all.filter((deleted) => isWithin(deleted.id, request.id?.id ?? '') && !hasExpired(cloud, deleted))
+  return listAnswer(request, own, (deleted) => deleted)
+}
+
 export const deletedVaults: Service = {
   types: [
     defineType<DeletedVault>({
@@ -72,14 +78,5 @@ export const deletedVaults: Service = {
       },
     }),
   ],
-  routes: {
-    'GET /subscriptions/{subscription}/providers/Microsoft.KeyVault/deletedVaults'({
-      cloud,
-      request,
-    }: RouteCall): Answer {
-      const all = cloud.ofType<DeletedVault>(DELETED_VAULT)
-      const own = all.filter((deleted) => isWithin(deleted.id, request.id?.id ?? '') && !hasExpired(cloud, deleted))
-      return listAnswer(request, own, (deleted) => deleted)
-    },
-  },
+  routes: { 'GET /subscriptions/{subscription}/providers/Microsoft.KeyVault/deletedVaults': listDeleted },
 }

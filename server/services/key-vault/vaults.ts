@@ -2,6 +2,7 @@ import type { Cloud, Service, Write } from '../../arm/door.ts'
 import { defineRules, defineType, providerDocs, same, vaultDocs, WorldwideNames } from '../../arm/door.ts'
 import { cloneJson } from '../../common/json.ts'
 import { subnetWithoutEndpoint } from '../shared/service-endpoints.ts'
+import { changeAccessPolicies } from './access-policies.ts'
 import { deletedVaultNamed, keepDeletedVault } from './deleted-vaults.ts'
 import { Items, type Vault, type VaultProperties } from './items.ts'
 import { vaultKey } from './look-up.ts'
@@ -75,7 +76,10 @@ const rules = defineRules({}, VAULT, {
   },
   'vault-subnet-without-endpoint': {
     summary: "A vault's firewall admits a subnet that lacks the Microsoft.KeyVault service endpoint.",
+    forbids: subnetWithoutEndpoint('Microsoft.KeyVault'),
     code: 'VirtualNetworkNotValid',
+    message:
+      'Operation on Virtual Network could not be performed. Subnets {found} do not have ServiceEndpoints for Microsoft.KeyVault resources configured.',
     wayOut: 'Add Microsoft.KeyVault to the service_endpoints of the subnet.',
   },
 })
@@ -117,15 +121,6 @@ function shape(write: Write<VaultProperties>): void {
   properties.enablePurgeProtection ??= previous?.properties.enablePurgeProtection
 }
 
-function checkFirewall({ cloud, resource: { properties } }: Write<VaultProperties>): void {
-  const subnet = subnetWithoutEndpoint(cloud, properties.networkAcls, 'Microsoft.KeyVault')
-  if (!subnet) return
-  cloud.refuse(
-    rules['vault-subnet-without-endpoint'],
-    `Operation on Virtual Network could not be performed. Subnets ${subnet} do not have ServiceEndpoints for Microsoft.KeyVault resources configured.`,
-  )
-}
-
 /** Templates write secrets through Resource Manager, which never gives a value back. */
 function shapeSecret({ cloud, id, resource }: Write): void {
   const { value, ...properties } = resource.properties
@@ -154,8 +149,8 @@ export const vaults: Service = {
         },
       },
       shape,
-      check: checkFirewall,
       afterRemove: keepDeletedVault,
+      endpoints: { 'PUT accessPolicies/{change}': changeAccessPolicies },
     }),
     defineType({ type: `${VAULT}/secrets`, secrets: ['properties.value'], shape: shapeSecret }),
   ],

@@ -9,3 +9,8 @@ export const neighbourConventions: Service = {
     'Microsoft.Insights': IMMEDIATE,
   },
 }
+
+/** How most services answer `checkNameAvailability` for a name that cannot be had. */
+export function nameUnavailable(reason: string, message: string): object {
+  return { nameAvailable: false, reason, message }
+}

@@ -1,8 +1,10 @@
-import type { Call, Cloud, Resource, Service, Write } from '../../arm/door.ts'
+import type { Call, Cloud, Resource, ResourceId, Service, Write } from '../../arm/door.ts'
 import { defineRules, defineType, findRegion, idOf, same, WorldwideNames } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
 import { cloneJson, fillDefaults, type JsonObject } from '../../common/json.ts'
+import { nameUnavailable } from '../shared/conventions.ts'
 import { type NetworkAcls, subnetWithoutEndpoint } from '../shared/service-endpoints.ts'
+import { keyActions, newKeys } from './keys.ts'
 
 export const ACCOUNT = 'Microsoft.Storage/storageAccounts'
 
@@ -40,14 +42,19 @@ const rules = defineRules({}, ACCOUNT, {
   },
   'storage-account-name-taken': {
     summary: 'Another subscription has a storage account of this name.',
+    needs: (write: Write): boolean => same(firstOfName(write).subscription, write.id.subscription),
     status: 409,
     code: 'StorageAccountAlreadyTaken',
+    message: takenMessage('{name}'),
     evidence: [ACCOUNT_ERRORS],
   },
   'storage-account-in-another-group': {
     summary: 'Another resource group of the subscription has a storage account of this name.',
+    when: (write: Write): boolean => same(firstOfName(write).subscription, write.id.subscription),
+    needs: (write: Write): boolean => firstOfName(write).key === write.id.key,
     status: 409,
     code: 'StorageAccountInAnotherResourceGroup',
+    message: 'The account {name} is already in another resource group in this subscription.',
     evidence: [ACCOUNT_ERRORS],
   },
   'storage-account-sku-invalid': {
@@ -59,7 +66,10 @@ const rules = defineRules({}, ACCOUNT, {
   },
   'storage-subnet-without-endpoint': {
     summary: "A storage account's firewall admits a subnet that lacks the Microsoft.Storage service endpoint.",
+    forbids: subnetWithoutEndpoint('Microsoft.Storage'),
     code: 'NetworkAclsValidationFailure',
+    message:
+      'Validation of network acls failure: SubnetsHaveNoServiceEndpointsConfigured:Subnets {found} do not have ServiceEndpoints for Microsoft.Storage resources configured.',
     wayOut: 'Add Microsoft.Storage to the service_endpoints of the subnet.',
   },
 })
@@ -71,6 +81,15 @@ const names = new WorldwideNames({
 
 export function accountNamed(cloud: Cloud, name: string): Account | undefined {
   return cloud.lookup<AccountProperties>(names.keyOf(name))[0]
+}
+
+/** The account that has had the name longest, which may be the one that is written. */
+function firstOfName({ cloud, id }: Write): ResourceId {
+  return idOf(accountNamed(cloud, id.name)?.id ?? id.id)
+}
+
+function takenMessage(name: string): string {
+  return `The storage account named ${name} is already taken.`
 }
 
 function invalidNameMessage(name: string): string {
@@ -99,8 +118,9 @@ function endpointsOf(account: Account, suffix: string, services: string[]): Json
   }
 }
 
-function shape({ cloud, resource, previous }: Write<AccountProperties>): void {
+function shape({ cloud, resource, previous, hidden }: Write<AccountProperties>): void {
   const now = cloud.clock.isoNow()
+  hidden.keys ??= newKeys(cloud)
   // Storage treats a PUT of an existing account as an update of the settings that it gives.
   resource.properties = { ...cloneJson(previous?.properties), ...resource.properties }
   resource.kind ??= previous?.kind ?? 'StorageV2'
@@ -130,26 +150,6 @@ function shape({ cloud, resource, previous }: Write<AccountProperties>): void {
   }
 }
 
-const takenMessage = (name: string): string => `The storage account named ${name} is already taken.`
-
-function check({ cloud, id, resource }: Write<AccountProperties>): void {
-  const holder = idOf(accountNamed(cloud, id.name)?.id ?? id.id)
-  if (!same(holder.subscription, id.subscription)) {
-    cloud.refuse(rules['storage-account-name-taken'], takenMessage(id.name))
-  } else if (holder.key !== id.key) {
-    cloud.refuse(
-      rules['storage-account-in-another-group'],
-      `The account ${id.name} is already in another resource group in this subscription.`,
-    )
-  }
-  const subnet = subnetWithoutEndpoint(cloud, resource.properties.networkAcls, 'Microsoft.Storage')
-  if (!subnet) return
-  cloud.refuse(
-    rules['storage-subnet-without-endpoint'],
-    `Validation of network acls failure: SubnetsHaveNoServiceEndpointsConfigured:Subnets ${subnet} do not have ServiceEndpoints for Microsoft.Storage resources configured.`,
-  )
-}
-
 function addServices({ cloud, id, resource }: Write<AccountProperties>): void {
   for (const service of servicesOf(resource)) {
     const serviceId = `${id.id}/${service}Services/default`
@@ -174,16 +174,8 @@ function listLinkResources({ resource }: Call<AccountProperties>): Answer {
 }
 
 const checkName = names.check({
-  Invalid: (name: string): object => ({
-    nameAvailable: false,
-    reason: 'AccountNameInvalid',
-    message: invalidNameMessage(name),
-  }),
-  AlreadyExists: (name: string): object => ({
-    nameAvailable: false,
-    reason: 'AlreadyExists',
-    message: takenMessage(name),
-  }),
+  Invalid: (name: string): object => nameUnavailable('AccountNameInvalid', invalidNameMessage(name)),
+  AlreadyExists: (name: string): object => nameUnavailable('AlreadyExists', takenMessage(name)),
 })
 
 export const storageAccounts: Service = {
@@ -194,12 +186,8 @@ export const storageAccounts: Service = {
       defaults: { tags: {} },
       lookupKeys: ({ name }: Account): string[] => [names.keyOf(name)],
       shape,
-      check,
       effects: addServices,
-      endpoints: {
-        PUT: write,
-        'GET privateLinkResources': listLinkResources,
-      },
+      endpoints: { PUT: write, 'GET privateLinkResources': listLinkResources, ...keyActions },
     }),
   ],
   routes: { 'POST /subscriptions/{subscription}/providers/Microsoft.Storage/checkNameAvailability': checkName },

@@ -1,15 +1,7 @@
 // An account's services and what they hold. Resource Manager and the data plane show the same containers and shares.
 
 import type { RegisteredBehaviour, Removal, ResourceId, Service, Write } from '../../arm/door.ts'
-import {
-  ArmError,
-  defineRules,
-  defineType,
-  extendType,
-  providerDocs,
-  providerFile,
-  topLevelOf,
-} from '../../arm/door.ts'
+import { ArmError, defineRules, defineType, providerDocs, providerFile, topLevelOf } from '../../arm/door.ts'
 import { cloneJson, fillDefaults, isObject, type JsonObject, valueAt } from '../../common/json.ts'
 import { ACCOUNT } from './accounts.ts'
 import { storedFiles } from './files.ts'
@@ -58,14 +50,17 @@ function keepSettings({ resource, previous }: Write, defaults: JsonObject): void
   fillDefaults(resource.properties, defaults)
 }
 
-function service(segment: string, defaults: JsonObject): RegisteredBehaviour {
+function service(segment: string, defaults: JsonObject, tidy?: (write: Write) => void): RegisteredBehaviour {
   return defineType({
     type: `${ACCOUNT}/${segment}`,
     conventions: {
       childNotFound: (): ArmError =>
         new ArmError(400, 'FeatureNotSupportedForAccount', `${segment} is not supported for the account.`),
     },
-    shape: (write: Write): void => keepSettings(write, defaults),
+    shape(write: Write): void {
+      keepSettings(write, defaults)
+      tidy?.(write)
+    },
   })
 }
 
@@ -91,8 +86,7 @@ export const storageChildren: Service = {
   rules: [rules],
   types: [
     service('blobServices', { ...NO_CORS, deleteRetentionPolicy: { allowPermanentDelete: false, enabled: false } }),
-    service('fileServices', { ...NO_CORS, protocolSettings: { smb: {} } }),
-    extendType({ type: `${ACCOUNT}/fileServices`, shape: dropEmptySmbSettings }),
+    service('fileServices', { ...NO_CORS, protocolSettings: { smb: {} } }, dropEmptySmbSettings),
     service('queueServices', NO_CORS),
     service('tableServices', NO_CORS),
     holder(CONTAINER, 'Container', {
@@ -104,11 +98,7 @@ export const storageChildren: Service = {
       hasImmutabilityPolicy: false,
       hasLegalHold: false,
     }),
-    holder(SHARE, 'Share', {
-      shareQuota: 5120,
-      accessTier: 'TransactionOptimized',
-      enabledProtocols: 'SMB',
-    }),
+    holder(SHARE, 'Share', { shareQuota: 5120, accessTier: 'TransactionOptimized', enabledProtocols: 'SMB' }),
     holder(QUEUE, 'Queue', {}),
     holder(TABLE, 'Table', {}),
   ],

@@ -4,15 +4,8 @@ import { type Answer, answer } from '../../common/http.ts'
 import { ACCOUNT, accountNamed } from './accounts.ts'
 import { answerFile } from './files.ts'
 import { answerHolder, createHolder, holderId, requireHolder } from './holders.ts'
-import {
-  element,
-  type StorageCall,
-  type StorageService,
-  XML_HEADERS,
-  xmlAnswer,
-  xmlDocument,
-  xmlParts,
-} from './wire.ts'
+import type { StorageCall, StorageService } from './wire.ts'
+import { element, XML_HEADERS, xmlAnswer, xmlDocument, xmlParts } from './wire.ts'
 
 const NO_RETENTION = '<RetentionPolicy><Enabled>false</Enabled></RetentionPolicy>'
 const NO_METRICS = `<Version>1.0</Version><Enabled>false</Enabled>${NO_RETENTION}`

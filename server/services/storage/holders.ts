@@ -3,15 +3,8 @@ import { ArmError, idOf, type Resource, requireResource } from '../../arm/door.t
 import { type Answer, answer, headerText, ok } from '../../common/http.ts'
 import type { JsonObject } from '../../common/json.ts'
 import { listBlobs } from './files.ts'
-import {
-  type Metadata,
-  metadataHeaders,
-  metadataOf,
-  type StorageCall,
-  type StorageService,
-  xmlAnswer,
-  xmlParts,
-} from './wire.ts'
+import type { Metadata, StorageCall, StorageService } from './wire.ts'
+import { metadataHeaders, metadataOf, xmlAnswer, xmlParts } from './wire.ts'
 
 interface Protocol {
   readonly segment: string
