@@ -1,4 +1,4 @@
-// npm run bench [-- PART...]: each figure beside its baseline from the same run, as the table of docs/performance.md.
+// npm run bench [-- PART...]: each figure beside its baseline from the same run.
 import { availableParallelism, cpus, loadavg } from 'node:os'
 import commandLine from './cli.ts'
 import gateway from './gateway.ts'

@@ -5,11 +5,17 @@ import { defineType } from '../../server/arm/service.ts'
 import { ok } from '../../server/common/http.ts'
 import { networkConventions } from '../../server/services/network/conventions.ts'
 import { resourceServices } from '../../server/services/resources/index.ts'
-import { backReferences, refuseWhileReferenced } from '../../server/services/shared/relations.ts'
+import { backReferences } from '../../server/services/shared/relations.ts'
 import { idOf, startAzure } from './azure.ts'
 
 const rules = defineRules({ basis: 'synthetic' }, [], {
-  'toy-in-use': { summary: '', code: 'InUse' },
+  'toy-in-use': {
+    summary: '',
+    types: 'Microsoft.Network/routeTables',
+    inUse: true,
+    code: 'InUse',
+    message: 'Used by {users}.',
+  },
   'toy-late': { summary: '', code: 'Late', extras: { async: true } },
 })
 
@@ -32,7 +38,6 @@ const toys = {
       present: (view, cloud) => {
         view.properties.subnets = backReferences(cloud, view.id)
       },
-      afterRemove: (removal) => refuseWhileReferenced(removal, rules['toy-in-use'], (users) => `Used by ${users}.`),
     }),
   ],
 }

@@ -1,9 +1,6 @@
-// Custom domains, and the secrets that hold their certificates.
 import type { Call, Cloud, Resource, Service, Write } from '../../arm/door.ts'
-import { defineRules, defineType, parseId, providerDocs, same } from '../../arm/door.ts'
+import { defineRules, defineType, providerDocs, same } from '../../arm/door.ts'
 import type { Answer } from '../../common/http.ts'
-import { isObject, textAt } from '../../common/json.ts'
-import { readVaultSecret } from '../key-vault/look-up.ts'
 import { type DnsAnswer, findRecordSet } from '../network/dns/find-record-set.ts'
 import { parentIdOf } from '../network/links.ts'
 import { hostKey } from '../network/public-addresses.ts'
@@ -46,10 +43,6 @@ const rules = defineRules(FRONT_DOOR, '/customDomains', {
     status: 409,
     code: 'Conflict',
     message: 'The host name {properties.hostName} is already used by another custom domain of the profile.',
-  },
-  'afd-secret-missing': {
-    summary: 'A secret names a certificate that its key vault does not hold.',
-    types: '/secrets',
   },
 })
 
@@ -94,31 +87,4 @@ const domains = defineType<DomainProperties>({
   },
 })
 
-/** Copies what the certificate says of itself. One in a vault that the emulator does not hold is assumed. */
-function shapeSecret({ cloud, resource }: Write): void {
-  const { parameters } = resource.properties
-  const source = parseId(textAt(parameters, 'secretSource.id'))
-  if (!source || !isObject(parameters)) return
-  const version = parameters.useLatestVersion ? '' : textAt(parameters, 'secretVersion')
-  const url = `https://${source.parent?.name}.vault.azure.net/secrets/${source.name}/${version}`
-  const { vault, secret } = readVaultSecret(cloud, url)
-  if (!vault) cloud.assume(source.id)
-  else if (!secret) cloud.refuse(rules['afd-secret-missing'], `The secret ${source.id} was not found in its key vault.`)
-  const certificate = secret?.certificate()
-  if (!certificate) return
-  const { subject, thumbprint, dnsNames, notAfter } = certificate
-  Object.assign(parameters, {
-    subject,
-    thumbprint,
-    subjectAlternativeNames: dnsNames,
-    expirationDate: notAfter.toISOString(),
-  })
-}
-
-const secrets = defineType({
-  type: `${PROFILE}/secrets`,
-  looseReferences: ['properties.parameters.secretSource.id'],
-  shape: shapeSecret,
-})
-
-export const customDomains: Service = { rules: [rules], types: [domains, secrets] }
+export const customDomains: Service = { rules: [rules], types: [domains] }

@@ -3,6 +3,7 @@ import { customDomains } from './custom-domains.ts'
 import { originGroups } from './origins.ts'
 import { profilesAndEndpoints } from './profiles.ts'
 import { routesAndRules } from './routes.ts'
+import { secrets } from './secrets.ts'
 import { securityPolicies } from './security-policies.ts'
 
 export const cdnServices: readonly Service[] = [
@@ -10,5 +11,6 @@ export const cdnServices: readonly Service[] = [
   originGroups,
   routesAndRules,
   customDomains,
+  secrets,
   securityPolicies,
 ]

@@ -1,4 +1,4 @@
-import type { Cloud, Reference, Removal, Resource, Rule } from '../../arm/door.ts'
+import type { Cloud, Resource } from '../../arm/door.ts'
 
 /** How Azure writes a reference. */
 export interface SubResource {
@@ -9,22 +9,6 @@ export interface SubResource {
 export function backReferences(cloud: Cloud, id: string, sourceType?: string): SubResource[] | undefined {
   const sources = new Set(cloud.referrers(id, sourceType).map(({ source }) => source.id))
   return sources.size > 0 ? [...sources].map((source) => ({ id: source })) : undefined
-}
-
-/** For `afterRemove`: refuses while references remain. `holds` picks those that count; by default all do. */
-export function refuseWhileReferenced(
-  { cloud, resource }: Pick<Removal<unknown>, 'cloud' | 'resource'>,
-  rule: Rule,
-  message: (userIds: string[]) => string,
-  holds: (reference: Reference) => boolean = (): boolean => true,
-): void {
-  const users = new Set(
-    cloud
-      .referrers(resource.id)
-      .filter(holds)
-      .map(({ source }) => source.id),
-  )
-  if (users.size > 0) cloud.refuse(rule, message([...users]))
 }
 
 /** For `present`: lists in each of these fields the resources of its type that refer to this one. */

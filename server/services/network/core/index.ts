@@ -1,5 +1,6 @@
 import type { Service } from '../../../arm/door.ts'
 import { availability } from './availability.ts'
+import { customIpPrefixes } from './custom-ip-prefixes.ts'
 import { ddosProtection } from './ddos.ts'
 import { delegations } from './delegations.ts'
 import { effectiveSettings } from './effective.ts'
@@ -31,6 +32,7 @@ export const coreServices: readonly Service[] = [
   routeTables,
   publicIps,
   publicIpPrefixes,
+  customIpPrefixes,
   natGateways,
   ddosProtection,
   networkInterfaces,

@@ -1,5 +1,3 @@
-// Public IP prefixes, and the custom prefixes that a customer brings to Azure to cut them from.
-
 import { azureDocs, type Cloud, defineRules, type Resource, type Service, type Write } from '../../../arm/door.ts'
 import { backReferences } from '../../shared/relations.ts'
 import { ADDRESS_BITS, type Cidr, formatCidr, ipVersionOf, parseCidr } from '../cidr.ts'
@@ -16,6 +14,7 @@ import {
   publicRangeKeys,
 } from '../public-addresses.ts'
 import { NETWORK } from '../rules.ts'
+import type { CustomPrefixProperties } from './custom-ip-prefixes.ts'
 import { FRONTEND } from './load-balancers/model.ts'
 import { zoneRules } from './zones.ts'
 
@@ -27,14 +26,6 @@ export interface PrefixProperties {
   [field: string]: unknown
 }
 
-interface CustomPrefixProperties {
-  cidr?: string
-  commissionedState?: string
-  noInternetAdvertise?: boolean
-  [field: string]: unknown
-}
-
-const CUSTOM_PREFIX = 'Microsoft.Network/customIPPrefixes'
 /** A /21, the largest that Azure grants on request. */
 const MAX_HOST_BITS = 11
 
@@ -100,17 +91,6 @@ function newRange({ cloud, resource: { id, properties } }: Write<PrefixPropertie
   return range
 }
 
-/** Azure takes hours over each step of a custom prefix. Here a step has ended by the first read. */
-function settledState({ commissionedState = 'Provisioning', noInternetAdvertise }: CustomPrefixProperties): string {
-  const ends = new Map([
-    ['provisioning', 'Provisioned'],
-    ['commissioning', noInternetAdvertise ? 'CommissionedNoInternetAdvertise' : 'Commissioned'],
-    ['decommissioning', 'Provisioned'],
-    ['deprovisioning', 'Deprovisioned'],
-  ])
-  return ends.get(commissionedState.toLowerCase()) ?? commissionedState
-}
-
 export const publicIpPrefixes: Service = {
   rules: [rules],
   types: [
@@ -140,19 +120,5 @@ export const publicIpPrefixes: Service = {
       },
     }),
     ...zoneRules(PUBLIC_IP_PREFIX),
-    networkType<CustomPrefixProperties>({
-      type: CUSTOM_PREFIX,
-      defaults: {
-        properties: { failedReason: '', noInternetAdvertise: false, expressRouteAdvertise: false, default: false },
-      },
-      constraints: [{ required: 'properties.cidr' }, { immutable: 'properties.cidr' }, { inUse: true }],
-      shape({ resource: { properties } }: Write<CustomPrefixProperties>): void {
-        properties.commissionedState = settledState(properties)
-      },
-      present({ id, properties }: Resource<CustomPrefixProperties>, cloud: Cloud): void {
-        properties.childCustomIpPrefixes = backReferences(cloud, id, CUSTOM_PREFIX) ?? []
-        properties.publicIpPrefixes = backReferences(cloud, id, PUBLIC_IP_PREFIX)
-      },
-    }),
   ],
 }

@@ -5,6 +5,7 @@ import { circuits } from './express-route/circuits.ts'
 import { globalReach } from './express-route/global-reach.ts'
 import { peerings } from './express-route/peerings.ts'
 import { ports } from './express-route/ports.ts'
+import { routeFilters } from './express-route/route-filters.ts'
 import { classicRules } from './firewall/classic-rules.ts'
 import { firewallSubnet } from './firewall/firewall-subnet.ts'
 import { firewalls } from './firewall/firewalls.ts'
@@ -22,12 +23,23 @@ import { pointToSite } from './wan/point-to-site.ts'
 import { routeServers } from './wan/route-servers.ts'
 import { routing } from './wan/routing.ts'
 import { vpnGateways } from './wan/vpn-gateways.ts'
+import { vpnServerConfigurations } from './wan/vpn-server-configurations.ts'
 import { vpnSites } from './wan/vpn-sites.ts'
 
 export const hybridServices: readonly Service[] = [
   ...[firewalls, classicRules, firewallSubnet, policies, ruleCollectionGroups, ipGroups],
   ...[bastion, bastionSubnet],
   ...[gateways, localGateways, connections, natRules],
-  ...[circuits, peerings, globalReach, ports],
-  ...[hubs, routing, hubConnections, expressRouteGateways, routeServers, vpnSites, vpnGateways, pointToSite],
+  ...[circuits, peerings, globalReach, ports, routeFilters],
+  ...[
+    hubs,
+    routing,
+    hubConnections,
+    expressRouteGateways,
+    routeServers,
+    vpnSites,
+    vpnGateways,
+    vpnServerConfigurations,
+    pointToSite,
+  ],
 ]

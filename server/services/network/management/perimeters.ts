@@ -1,39 +1,23 @@
-// Network security perimeters, with their profiles, access rules, associations and links.
+// Network security perimeters, with their profiles, access rules and associations.
 
-import type { Cloud, Removal, Resource, Service, Write } from '../../../arm/door.ts'
+import type { Removal, Resource, Service, Write } from '../../../arm/door.ts'
 import { defineRules, defineType, providerDocs } from '../../../arm/door.ts'
-import { textAt } from '../../../common/json.ts'
 import { checkPrefixes } from '../core/prefixes.ts'
-import { parentIdOf } from '../links.ts'
+import { type Link, parentIdOf } from '../links.ts'
 import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { AS_SPECIFIED, IMMEDIATE } from './conventions.ts'
 
-const PERIMETER = 'Microsoft.Network/networkSecurityPerimeters'
+export const PERIMETER = 'Microsoft.Network/networkSecurityPerimeters'
 const PROFILE = `${PERIMETER}/profiles`
 
-interface PerimeterProperties {
+export interface PerimeterProperties {
   perimeterGuid?: string
 }
 
 interface AccessRuleProperties {
   addressPrefixes: string[]
 }
-
-interface LinkProperties {
-  autoApprovedRemotePerimeterResourceId?: string
-  localInboundProfiles?: string[]
-  remoteInboundProfiles?: string[]
-  status?: string
-}
-
-const ALL_PROFILES = {
-  localInboundProfiles: ['*'],
-  localOutboundProfiles: ['*'],
-  remoteInboundProfiles: ['*'],
-  remoteOutboundProfiles: ['*'],
-}
-const APPROVED = { properties: { ...ALL_PROFILES, status: 'Approved', description: 'Auto Approved.' } }
 
 const rules = defineRules(NETWORK, 'networkSecurityPerimeters/profiles/accessRules', {
   'perimeter-rule-wrong-direction': {
@@ -49,7 +33,9 @@ const rules = defineRules(NETWORK, 'networkSecurityPerimeters/profiles/accessRul
   'perimeter-resource-already-associated': {
     summary: 'A resource is associated with a perimeter twice, or with two perimeters.',
     types: 'networkSecurityPerimeters/resourceAssociations',
-    unique: (association: Resource): string[] => [textAt(association, 'properties.privateLinkResource.id')],
+    unique: ({ properties }: Resource<{ privateLinkResource?: Link }>): (string | undefined)[] => [
+      properties.privateLinkResource?.id,
+    ],
     message: '{properties.privateLinkResource.id} is already associated with a perimeter by {rival.id}.',
     evidence: [providerDocs('network_security_perimeter_association')],
   },
@@ -59,32 +45,6 @@ function countRuleChange({ cloud, resource }: Write<AccessRuleProperties> | Remo
   cloud.update<{ accessRulesVersion: string }>(parentIdOf(resource), ({ properties }) => {
     properties.accessRulesVersion = String(Number(properties.accessRulesVersion) + 1)
   })
-}
-
-function remoteFacts(
-  cloud: Cloud,
-  perimeterId: string | undefined,
-): { remotePerimeterGuid: string | undefined; remotePerimeterLocation: string | undefined } {
-  const perimeter = cloud.get<PerimeterProperties>(perimeterId)
-  return { remotePerimeterGuid: perimeter?.properties.perimeterGuid, remotePerimeterLocation: perimeter?.location }
-}
-
-function referenceIdOf(cloud: Cloud, link: Resource<LinkProperties>): string {
-  const guid = remoteFacts(cloud, parentIdOf(link)).remotePerimeterGuid
-  return `${link.properties.autoApprovedRemotePerimeterResourceId}/linkReferences/Ref-from-${link.name}-${guid}`
-}
-
-/** A link between two perimeters shows in the far one as a link reference, which outlives it. */
-function showInRemote({ cloud, resource }: Write<LinkProperties>): void {
-  const link = resource.properties
-  if (!remoteFacts(cloud, link.autoApprovedRemotePerimeterResourceId).remotePerimeterGuid) return
-  const properties = {
-    remotePerimeterResourceId: parentIdOf(resource),
-    ...remoteFacts(cloud, parentIdOf(resource)),
-    localInboundProfiles: link.remoteInboundProfiles,
-    remoteInboundProfiles: link.localInboundProfiles,
-  }
-  cloud.put(referenceIdOf(cloud, resource), { properties })
 }
 
 export const perimeters: Service = {
@@ -129,20 +89,5 @@ export const perimeters: Service = {
       constraints: [{ required: ['properties.privateLinkResource.id', 'properties.profile.id'] }],
     }),
     defineType({ type: `${PERIMETER}/loggingConfigurations` }),
-    networkType<LinkProperties>({
-      type: `${PERIMETER}/links`,
-      defaults: APPROVED,
-      constraints: [{ required: 'properties.autoApprovedRemotePerimeterResourceId' }],
-      shape({ cloud, resource: { properties } }: Write<LinkProperties>): void {
-        Object.assign(properties, remoteFacts(cloud, properties.autoApprovedRemotePerimeterResourceId))
-      },
-      effects: showInRemote,
-      beforeRemove({ cloud, resource }: Removal<LinkProperties>): void {
-        cloud.update<LinkProperties>(referenceIdOf(cloud, resource), ({ properties }) => {
-          properties.status = 'Disconnected'
-        })
-      },
-    }),
-    defineType({ type: `${PERIMETER}/linkReferences`, defaults: APPROVED }),
   ],
 }

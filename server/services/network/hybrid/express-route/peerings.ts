@@ -1,5 +1,3 @@
-// A circuit's peerings, and the route filters that they use.
-
 import type { Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
 import { azureDocs, defineRules, providerDocs } from '../../../../arm/door.ts'
 import { fillDefaults } from '../../../../common/json.ts'
@@ -33,7 +31,6 @@ interface PeeringProperties extends AddressFamily {
   peeredConnections?: object[]
 }
 
-const ROUTE_FILTER = 'Microsoft.Network/routeFilters'
 const MICROSOFT_ASN = 12076
 
 const rules = defineRules(NETWORK, 'expressRouteCircuits/peerings', {
@@ -106,21 +103,6 @@ export const peerings: Service = {
         'POST routeTables/{path}': acceptWithEmptyList,
         'POST routeTablesSummary/{path}': acceptWithEmptyList,
       },
-    }),
-    networkType({
-      type: ROUTE_FILTER,
-      inline: { rules: { segment: 'routeFilterRules' } },
-      constraints: [{ inUse: true }],
-      present({ id, properties }: Resource, cloud: Cloud): void {
-        for (const { source, path } of cloud.referrers(id, CIRCUIT_PEERING)) {
-          const field = path.includes('ipv6') ? 'ipv6Peerings' : 'peerings'
-          properties[field] = [properties[field] ?? [], { id: source.id }].flat()
-        }
-      },
-    }),
-    networkType({
-      type: `${ROUTE_FILTER}/routeFilterRules`,
-      constraints: [{ required: ['properties.access', 'properties.routeFilterRuleType'] }, { maxPerParent: 1 }],
     }),
   ],
 }

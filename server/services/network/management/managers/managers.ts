@@ -1,6 +1,4 @@
-// Network managers, with their groups, and both sides of their connections to subscriptions and management groups.
-
-import type { Case, Cloud, Removal, Resource, Service, Write } from '../../../../arm/door.ts'
+import type { Case, Removal, Resource, Service, Write } from '../../../../arm/door.ts'
 import {
   azureDocs,
   defineRules,
@@ -9,7 +7,6 @@ import {
   providerDocs,
   regionOf,
   same,
-  tenantOf,
   topLevelOf,
 } from '../../../../arm/door.ts'
 import { parentIdOf } from '../../links.ts'
@@ -25,8 +22,6 @@ export const NETWORK_GROUP = `${MANAGER}/networkGroups`
 export const STATIC_MEMBER = `${NETWORK_GROUP}/staticMembers`
 const WORKSPACE = `${MANAGER}/verifierWorkspaces`
 const INTENT = `${WORKSPACE}/reachabilityAnalysisIntents`
-const SCOPE_CONNECTION = `${MANAGER}/scopeConnections`
-const MANAGER_CONNECTION = 'Microsoft.Network/networkManagerConnections'
 
 /** The segment of each kind of configuration, by the feature that it needs and under which it is deployed. */
 export const CONFIGURATION_KINDS = new Map([
@@ -36,7 +31,7 @@ export const CONFIGURATION_KINDS = new Map([
   ['Routing', 'routingConfigurations'],
 ])
 
-interface ManagerProperties {
+export interface ManagerProperties {
   networkManagerScopes: { subscriptions: string[]; managementGroups: string[] }
   networkManagerScopeAccesses: string[]
 }
@@ -44,13 +39,6 @@ interface ManagerProperties {
 interface MemberProperties {
   resourceId?: string
   region?: string | undefined
-}
-
-interface ConnectionProperties {
-  resourceId?: string
-  tenantId?: string
-  networkManagerId?: string
-  connectionState?: string
 }
 
 const SCOPE_PAGE = azureDocs('articles/virtual-network-manager/concept-network-manager-scope')
@@ -95,7 +83,7 @@ function needsFeature(type: string, feature: string): Case {
   }
 }
 
-function scopesOf({ properties: { networkManagerScopes } }: Resource<ManagerProperties>): string[] {
+export function scopesOf({ properties: { networkManagerScopes } }: Resource<ManagerProperties>): string[] {
   return [...networkManagerScopes.subscriptions, ...networkManagerScopes.managementGroups]
 }
 
@@ -108,25 +96,6 @@ function groupOfOtherType({ cloud, resource }: Write<MemberProperties>): unknown
   const group = cloud.get<{ memberType: string }>(parentIdOf(resource))
   const isSubnet = same(parseId(resource.properties.resourceId ?? '')?.type, SUBNET)
   return isSubnet !== same(group?.properties.memberType, 'Subnet') && group
-}
-
-/** A scope's side of a connection waits until the manager has the scope, or has asked for it. */
-function presentManagerConnection(view: Resource<ConnectionProperties>, cloud: Cloud): void {
-  const manager = cloud.get<ManagerProperties>(view.properties.networkManagerId, MANAGER)
-  const requested = manager ? cloud.children<ConnectionProperties>(manager.id, 'scopeConnections') : []
-  const scopes = [
-    ...(manager ? scopesOf(manager) : []),
-    ...requested.flatMap(({ properties }) => properties.resourceId ?? []),
-  ]
-  view.properties.connectionState = isOneOf(parentIdOf(view), scopes) ? 'Connected' : 'Pending'
-}
-
-/** The manager's side needs no consent within its own tenant. */
-function shapeScopeConnection({ cloud, resource: { properties } }: Write<ConnectionProperties>): void {
-  const scope = parseId(properties.resourceId ?? '')
-  const isOwn =
-    same(properties.tenantId, tenantOf(cloud.request)) || scope?.subscription === cloud.request?.id?.subscription
-  properties.connectionState = isOwn ? 'Connected' : 'Pending'
 }
 
 export const managers: Service = {
@@ -165,14 +134,6 @@ export const managers: Service = {
       type: INTENT,
       constraints: [{ required: ['properties.sourceResourceId', 'properties.destinationResourceId'] }],
     }),
-    defineType<ConnectionProperties>({ type: SCOPE_CONNECTION, shape: shapeScopeConnection }),
-    defineType<ConnectionProperties>({
-      type: MANAGER_CONNECTION,
-      conventions: IMMEDIATE,
-      defaults: { properties: { description: '' } },
-      present: presentManagerConnection,
-    }),
     ...[MANAGER, NETWORK_GROUP, STATIC_MEMBER, WORKSPACE, INTENT].map(withSystemData),
-    ...[SCOPE_CONNECTION, MANAGER_CONNECTION].map(withSystemData),
   ],
 }

@@ -1,4 +1,4 @@
-import { defineRules, regionOf, type Service, same, type Write } from '../../../../arm/door.ts'
+import { defineRules, regionOf, type Service, type Write } from '../../../../arm/door.ts'
 import { setsState } from '../../actions.ts'
 import { networkType } from '../../network-type.ts'
 import { NETWORK } from '../../rules.ts'
@@ -29,12 +29,13 @@ function shapeMonitor({ cloud, resource }: Write<MonitorProperties>): void {
 }
 
 function findUnknownName({ resource: { properties } }: Write<MonitorProperties>): object | undefined {
-  const missingFrom = (used: string[], defined: { name?: string }[] = []): string | undefined =>
-    used.find((name) => !defined.some((item) => same(item.name, name)))
+  const missingFrom = (defined: { name?: string }[] = []): ((name: string) => boolean) => {
+    const names = new Set(defined.map(({ name }) => name?.toLowerCase()))
+    return (name): boolean => !names.has(name.toLowerCase())
+  }
+  const [isNoEndpoint, isNoTest] = [missingFrom(properties.endpoints), missingFrom(properties.testConfigurations)]
   for (const { name: group, sources = [], destinations = [], testConfigurations = [] } of properties.testGroups ?? []) {
-    const name =
-      missingFrom([...sources, ...destinations], properties.endpoints) ??
-      missingFrom(testConfigurations, properties.testConfigurations)
+    const name = [...sources, ...destinations].find(isNoEndpoint) ?? testConfigurations.find(isNoTest)
     if (name) return { group, name }
   }
   return undefined
