@@ -3,6 +3,7 @@ import type { Answer, HttpRequest } from '../common/http.ts'
 import type { JsonObject } from '../common/json.ts'
 import type { RandomSource } from '../common/random-source.ts'
 import type { ApiVersion } from './api-version.ts'
+import type { Calendar } from './calendar.ts'
 import type { ArmError } from './errors.ts'
 import type { ResourceId } from './ids.ts'
 import type { Operations } from './operations.ts'
@@ -33,6 +34,7 @@ export interface Cloud {
   readonly request: ArmRequest | undefined
   readonly apiVersion: ApiVersion
   readonly clock: Clock
+  readonly calendar: Calendar
   /** For the GUIDs, keys and other values that this request makes up. */
   readonly random: RandomSource
   readonly operations: Pick<Operations, 'get' | 'start' | 'finish' | 'unfinished' | 'unfinishedOn'>
@@ -104,6 +106,8 @@ export interface Cloud {
   refuse(rule: Rule, words?: string | Parameters, extras?: RefusalExtras): void
   /** Notes something outside the emulator that this request takes to exist. */
   assume(what: string): void
+  /** Notes that this request uses what a rule will refuse from a coming day, unless the user turned the rule off. */
+  noteRetirement(rule: Rule, date: string, id: string): void
   /** Notes a failure that the client will see only when it polls, for the request log. */
   noteLaterFailure(error: ArmError | undefined): void
 

@@ -3,6 +3,7 @@ import type { Answer, HttpRequest } from '../common/http.ts'
 import { cloneJson, type JsonObject } from '../common/json.ts'
 import type { RandomSource } from '../common/random-source.ts'
 import { ApiVersion } from './api-version.ts'
+import type { Calendar } from './calendar.ts'
 import type { Cloud, StoredRows } from './cloud.ts'
 import type { ArmError } from './errors.ts'
 import type { Exchange } from './exchange.ts'
@@ -33,6 +34,7 @@ export interface Core {
   readonly operations: Operations
   readonly rules: Rules
   readonly clock: Clock
+  readonly calendar: Calendar
   readonly randomness: Randomness
   readonly memories: Memories
   readonly owners: OwnerIndexes
@@ -63,6 +65,10 @@ export class EngineCloud implements Cloud {
 
   get clock(): Clock {
     return this.core.clock
+  }
+
+  get calendar(): Calendar {
+    return this.core.calendar
   }
 
   get operations(): Operations {
@@ -178,6 +184,11 @@ export class EngineCloud implements Cloud {
 
   assume(what: string): void {
     this.exchange?.notes.assumed.add(what)
+  }
+
+  noteRetirement(rule: Rule, date: string, id: string): void {
+    if (!this.core.rules.isOn(rule)) return
+    this.exchange?.notes.retiring.add([`${id}, from ${date}:`, rule.summary, rule.wayOut ?? ''].join(' ').trim())
   }
 
   noteLaterFailure(error: ArmError | undefined): void {

@@ -14,6 +14,8 @@ export interface Interceptor {
 export class Notes {
   /** What the request could not know, and took to exist. */
   readonly assumed = new Set<string>()
+  /** What it wrote that Azure will stop creating within a year. */
+  readonly retiring = new Set<string>()
   /** Types that it stored or read without a model of their behaviour. */
   readonly notModelled = new Set<string>()
   /** A refusal that the client will see only when it polls. */

@@ -55,6 +55,7 @@ export class Check {
     report.changes = life.changes
     report.storedOnly = [...new Set(requests.flatMap(({ notModelled = [] }) => notModelled))].sort()
     report.assumed = [...new Set(requests.flatMap(({ assumed = [] }) => assumed))].sort()
+    report.retiring = [...new Set(requests.flatMap(({ retiring = [] }) => retiring))].sort()
     if (!flags.sweep) return
     if (!life.applied || life.findings.some(isObstacle)) {
       report.sweepSkipped =

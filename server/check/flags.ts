@@ -27,6 +27,7 @@ export function reproduction(folder: string, flags: CheckFlags, scenario: string
     backend: flags.backend,
     from: flags.from,
     seed: flags.seed,
+    date: flags.date,
     timeout: flags.timeout,
   }
   return shellWords([

@@ -74,6 +74,8 @@ export interface Report {
   storedOnly: string[]
   /** What the configuration refers to outside the emulator, and was taken to exist. */
   assumed: string[]
+  /** What Azure will stop creating within a year. It is no finding. */
+  retiring: string[]
   changes?: ChangeItem[] | undefined
   sweep?: SweepRow[] | undefined
   /** Why a sweep that was asked for did not happen. */

@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { BEFORE_ALL_RETIREMENTS } from '../arm/calendar.ts'
 import { createGiven, publishOutputs } from '../given/create.ts'
 import type { Given } from '../given/read.ts'
 import { readText, writeText } from '../system/files.ts'
@@ -55,7 +56,7 @@ async function applyGiven(trial: Trial, { given, states }: Preparation): Promise
   return []
 }
 
-/** Builds what exists before the configuration under test: once, and with no optional scenario on. */
+/** Builds what exists before the configuration under test: once, with no optional scenario on and nothing retired. */
 export async function setUp(context: Context, preparation: Preparation): Promise<Prepared> {
   const prepared: Prepared = { start: {}, givenKeys: new Set(), phases: [], obstacles: [] }
   const { given, old } = preparation
@@ -73,7 +74,7 @@ export async function setUp(context: Context, preparation: Preparation): Promise
     })
   }
 
-  return Trial.run(context, {}, async (trial) => {
+  return Trial.run(context, { date: BEFORE_ALL_RETIREMENTS }, async (trial) => {
     if (given.length > 0) await phase('given', () => applyGiven(trial, preparation))
     prepared.givenKeys = existingKeys(trial.engine)
     if (old) await phase('from', () => applyFirst(trial, 'from', old))

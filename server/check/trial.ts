@@ -42,6 +42,8 @@ export interface Start {
 export interface TrialOptions {
   start?: Start
   scenarios?: readonly string[]
+  /** In place of the check's own. */
+  date?: string
   /** Stands in front of progress lines. */
   label?: string
   deadlineSeconds?: number | undefined
@@ -84,7 +86,8 @@ export class Trial {
     work: (trial: Trial) => Promise<Result>,
   ): Promise<Result> {
     context.signal.throwIfAborted()
-    const emulator = await startEmulator({ ...context.emulator, scenarios: options.scenarios })
+    const { scenarios, date = context.emulator.date } = options
+    const emulator = await startEmulator({ ...context.emulator, scenarios, date })
     const trial = new Trial(context, emulator, options)
     try {
       if (options.start?.cloud) emulator.engine.cloud.core.store.restore(options.start.cloud)

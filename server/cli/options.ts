@@ -1,10 +1,16 @@
 import { type Command, InvalidArgumentError } from 'commander'
+import { startOfDay } from '../arm/calendar.ts'
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text): number => {
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text)
     throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`)
   }
+}
+
+function day(text: string): string {
+  startOfDay(text)
+  return text
 }
 
 /** Adds an option that may be given many times. Its value is a list, empty by default. */
@@ -23,6 +29,7 @@ export function addEmulatorFlags(command: Command, given = '<FILE>'): Command {
   repeatable(command, `--given ${given}`, 'first create what the configuration expects to exist')
   repeatable(command, '--allow-host <HOST>', 'let the proxy pass calls to this real host')
   repeatable(command, '--backend <HOST=URL>', 'answer for a backend host from this URL')
+  command.option('--date <YYYY-MM-DD>', 'show Azure as it was on this day, before later retirements', day)
   return command.option('--seed <N>', 'the seed of GUIDs, ETags, access keys and chances', wholeNumber(0, 2 ** 32 - 1))
 }
 

@@ -44,6 +44,7 @@ export async function borrowServer(url: string, flags: EmulatorFlags): Promise<S
     '--allow-host': flags.allowHost[0],
     '--backend': flags.backend[0],
     '--seed': flags.seed,
+    '--date': flags.date,
   }
   const [flag] = Object.entries(fixedAtStart).find(([, value]) => value !== undefined) ?? []
   if (flag)

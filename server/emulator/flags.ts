@@ -11,6 +11,7 @@ export interface EmulatorFlags {
   backend: string[]
   given: string[]
   seed?: number
+  date?: string
 }
 
 function backendOf(flag: string): [string, string] {
@@ -27,6 +28,7 @@ export function emulatorOptions(flags: EmulatorFlags): EmulatorOptions {
     allowedHosts: flags.allowHost,
     backends: Object.fromEntries(flags.backend.map(backendOf)),
     seed: flags.seed,
+    date: flags.date,
     onNotice: notify,
   }
 }

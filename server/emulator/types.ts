@@ -44,6 +44,8 @@ export interface EmulatorOptions {
   readonly fixtures?: readonly (Snapshot | string)[] | undefined
   /** The seed of GUIDs, ETags, access keys and scenarios' chances. By default, 1. */
   readonly seed?: number | undefined
+  /** Shows Azure as it was, or will be, on a day such as `2025-03-30`: what is retired later can still be created. */
+  readonly date?: string | undefined
   /** Hosts that the proxy forwards to and that links may be fetched from: `NAME`, `NAME:PORT` or `*.NAME`. */
   readonly allowedHosts?: readonly string[] | undefined
   /** The URL that stands in for each backend host, such as `{ 'api.example.com': 'http://localhost:3000' }`. */

@@ -1,3 +1,4 @@
+import { Calendar } from '../arm/calendar.ts'
 import { Dispatcher } from '../arm/dispatch.ts'
 import { type Core, EngineCloud } from '../arm/engine-cloud.ts'
 import { emulatorFailure } from '../arm/errors.ts'
@@ -33,6 +34,8 @@ export interface EngineOptions extends ScenarioOptions {
   readonly stateDir?: string | undefined
   readonly disabledRules?: readonly string[] | undefined
   readonly clock?: Clock | undefined
+  /** The day as of which Azure is shown, such as `2025-03-30`. By default, the clock's. */
+  readonly date?: string | undefined
   readonly fetchLink?: Core['fetchLink'] | undefined
   /** Told of each bug of the emulator's own that a request met. */
   readonly onFault?: ((error: unknown) => void) | undefined
@@ -96,6 +99,7 @@ export class Engine {
       owners: new OwnerIndexes(store),
       rules: this.rules,
       clock: this.clock,
+      calendar: new Calendar(this.clock, options.date),
       send: this.send.bind(this),
       fetchLink: async (url: string): Promise<Buffer> =>
         (await this.heldContent(url)) ?? (options.fetchLink ?? refuseLink)(url),

@@ -138,6 +138,7 @@ export class Pipeline {
       scenarios: interception?.fired,
       failure: failure ?? notes.laterFailure,
       assumed: notes.assumed,
+      retiring: notes.retiring,
       notModelled: notes.notModelled,
       sentText: keepsBody ? http.body?.toString() : undefined,
       secretPaths: keepsBody && type ? this.core.types.get(type).secrets : undefined,

@@ -26,6 +26,8 @@ export interface LoggedRequest {
   /** With the details that Terraform hides, also when it arrives through a poll. */
   readonly error?: Json | undefined
   readonly assumed?: readonly string[] | undefined
+  /** What it wrote that Azure will stop creating within a year. */
+  readonly retiring?: readonly string[] | undefined
   readonly notModelled?: readonly string[] | undefined
   /** The JSON body of a Resource Manager write, unless it is large. */
   readonly sent?: Json | undefined
@@ -45,12 +47,21 @@ interface RequestNote extends Omit<LoggedRequest, 'time' | 'rule' | 'error' | 's
 export interface Outcome
   extends Omit<
     RequestNote,
-    'sequence' | 'timeMs' | 'durationMs' | 'scenarios' | 'subscription' | 'resourceId' | 'assumed' | 'notModelled'
+    | 'sequence'
+    | 'timeMs'
+    | 'durationMs'
+    | 'scenarios'
+    | 'subscription'
+    | 'resourceId'
+    | 'assumed'
+    | 'retiring'
+    | 'notModelled'
   > {
   /** The resource that was asked for, or the gateway that served the call. */
   readonly id?: ResourceId | undefined
   readonly scenarios?: readonly string[] | undefined
   readonly assumed?: Iterable<string> | undefined
+  readonly retiring?: Iterable<string> | undefined
   readonly notModelled?: Iterable<string> | undefined
 }
 
@@ -96,7 +107,7 @@ export class RequestLog {
   /** Call when a request arrives. */
   open(): OpenEntry {
     const [sequence, startedAt] = [this.nextSequence(), performance.now()]
-    const close = ({ id, scenarios = [], assumed, notModelled, ...outcome }: Outcome): void =>
+    const close = ({ id, scenarios = [], assumed, retiring, notModelled, ...outcome }: Outcome): void =>
       this.add({
         sequence,
         ...outcome,
@@ -106,6 +117,7 @@ export class RequestLog {
         resourceId: id?.id,
         scenarios,
         assumed: unlessEmpty(assumed),
+        retiring: unlessEmpty(retiring),
         notModelled: unlessEmpty(notModelled),
       })
     return { sequence, close }

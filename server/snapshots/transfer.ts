@@ -1,5 +1,7 @@
+import { BEFORE_ALL_RETIREMENTS, Calendar } from '../arm/calendar.ts'
 import type { Cloud } from '../arm/cloud.ts'
 import { conform } from '../arm/conform.ts'
+import { EngineCloud } from '../arm/engine-cloud.ts'
 import { ArmError, invalidContent, wholeMessage } from '../arm/errors.ts'
 import { idOf } from '../arm/ids.ts'
 import { RANDOMNESS_TABLE } from '../arm/randomness.ts'
@@ -101,7 +103,9 @@ export function putGiven(cloud: Cloud, id: string, body: JsonObject): void {
   }
 }
 
-function createResources({ cloud }: Engine, { create = [] }: Snapshot): void {
+/** They stand for what exists already, which no retirement stops. */
+function createResources({ cloud: { core } }: Engine, { create = [] }: Snapshot): void {
+  const cloud = new EngineCloud({ ...core, calendar: new Calendar(core.clock, BEFORE_ALL_RETIREMENTS) })
   for (const [index, { id, ...body }] of create.entries()) {
     try {
       putGiven(cloud, id, body)

@@ -120,7 +120,7 @@ t.test('allowed changes', async (t) => {
 
 t.test('a retirement', async (t) => {
   const row = { when: { 'sku.name': 'Basic' }, retiredFrom: '2027-01-02', message: '{sku.name} went on {date}.' }
-  const azure = await startWith(t, row)
+  const azure = await startWith(t, row, { options: { date: '2027-01-01' } })
   azure.engine.advanceClock(DAY_MS - 1)
   await azure.put(box('old'), body({}))
   azure.engine.advanceClock(1)
@@ -128,6 +128,25 @@ t.test('a retirement', async (t) => {
   await t.resolves(azure.put(box('old'), body({ size: 2 })), 'what exists stays usable')
   await azure.put(box('old'), body({ sku: 'Premium' }))
   await azure.refuses('row', 'PUT', box('old'), body({}))
+})
+
+t.test('a retirement is noted in the year before it', async (t) => {
+  const row = { summary: 'It is Basic.', when: { 'sku.name': 'Basic' }, retiredFrom: '2025-06-01' }
+  async function notesOn(date, fields = {}, options = {}) {
+    const azure = await startWith(t, row, { options: { date, ...options } })
+    await azure.put(box(), body(fields))
+    return azure.engine.requests.list().at(-1).retiring
+  }
+  t.same(await notesOn('2024-06-01'), [`${box()}, from 2025-06-01: It is Basic.`])
+  t.equal(await notesOn('2024-05-31'), undefined)
+  t.equal(await notesOn('2024-06-01', { sku: 'Premium' }), undefined)
+  t.equal(await notesOn('2024-06-01', {}, { disabledRules: ['row'] }), undefined)
+})
+
+t.test('a date must be a real day', async (t) => {
+  for (const date of ['2025-02-30', '2025-3-1', '31/03/2025', '2025-03-31T00:00:00Z', '']) {
+    await t.rejects(startWith(t, {}, { options: { date } }), /must be a day such as/, date)
+  }
 })
 
 t.test("at most so many in a parent, by the parent's tier", async (t) => {

@@ -39,6 +39,7 @@ function reportWith(text, kind = 'refusal') {
     findings,
     storedOnly: [text],
     assumed: [text],
+    retiring: [text],
     changes: [{ action: 'deleted', resourceId: text, text: `${text} deleted`, destructive: true }],
     sweep: [{ scenario: 'a', outcome: 'fails', findings, reproduce: text, seconds: 1 }],
   }

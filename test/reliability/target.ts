@@ -1,8 +1,10 @@
 // An engine that takes recorded or mutated requests, and notes each that meets a fault.
+
 import { readdirSync, readFileSync } from 'node:fs'
 import { validateHeaderValue } from 'node:http'
 import { join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
+import { BEFORE_ALL_RETIREMENTS } from '../../server/arm/calendar.ts'
 import { isValidRow } from '../../server/arm/row-checks.ts'
 import { Clock } from '../../server/common/clock.ts'
 import { createEngine } from '../../server/emulator/create-engine.ts'
@@ -39,7 +41,13 @@ class Target {
   /** With `hasTraffic`, `call` reaches the emulator's gateways and its control API. No backend is mapped, so all echo. */
   async start({ hasTraffic = false, ...given }) {
     const clock = new HastyClock(() => Date.UTC(2027, 0, 1))
-    const options = { clock, onFault: (error) => this.note(error), onNotice() {}, ...given }
+    const options = {
+      clock,
+      date: BEFORE_ALL_RETIREMENTS,
+      onFault: (error) => this.note(error),
+      onNotice() {},
+      ...given,
+    }
     this.emulator = hasTraffic
       ? await (await import('../../server/emulator/start.ts')).startEmulator(options)
       : undefined

@@ -1,5 +1,6 @@
 // A fresh engine for wire-level tests, with no socket.
 
+import { BEFORE_ALL_RETIREMENTS } from '../../server/arm/calendar.ts'
 import { Clock } from '../../server/common/clock.ts'
 import { createEngine } from '../../server/emulator/create-engine.ts'
 
@@ -12,12 +13,14 @@ export const idOf = (path) => `${GROUP}/providers/${path}`
 
 /**
  * An engine that holds the group `rg`, on a clock that moves only when advanced. A bug that a request meets fails the test.
+ * Nothing is retired, unless the test gives a `date` or a `clock`.
  * `call` gives the answer, whatever it is; the other verbs throw unless it is a success, and give the body.
  * @example const azure = await startAzure(t, { scenarios: ['slow-ase:seconds=5'] })
  */
 export async function startAzure(t, options = {}, parts = undefined) {
   const clock = new Clock(() => Date.UTC(2027, 0, 1))
-  const engine = createEngine({ clock, onFault: (error) => t.error(error), ...options }, parts)
+  const date = options.clock ? undefined : BEFORE_ALL_RETIREMENTS
+  const engine = createEngine({ clock, date, onFault: (error) => t.error(error), ...options }, parts)
   t.teardown(() => engine.close())
 
   async function call(method, path, body = undefined, headers = {}) {

@@ -1,4 +1,5 @@
 // Runs the bundled command as a user would. `npm test` builds it first; after a change, run `npm run build`.
+
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
@@ -8,6 +9,7 @@ import { dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { commandLimitSeconds, hasRealWaits } from '../../scripts/lifecycle/waits.ts'
 import { toolchain } from '../../scripts/toolchain/toolchain.ts'
+import { BEFORE_ALL_RETIREMENTS } from '../../server/arm/calendar.ts'
 import { packagePath } from '../../server/package-files.ts'
 import { cacheFolder } from '../../server/system/cache-folder.ts'
 import { linkFolder } from '../../server/system/files.ts'
@@ -117,12 +119,15 @@ export async function mockServer(t, answer = (_request, response) => response.en
   return { url: `http://127.0.0.1:${server.address().port}`, requests }
 }
 
-/** The JSON report of `fauxzure check`, with the exit code as `code`. */
+/** The JSON report of `fauxzure check`, with the exit code as `code`. Nothing is retired, unless `args` give a date. */
 export async function check(cwd, args: string[] = [], tools = {}) {
-  const { code, stdout } = await fauxzure(['check', '--json', ...waitFlags, ...args], {
-    cwd,
-    env: await userEnvironment(cwd, tools),
-  })
+  const { code, stdout } = await fauxzure(
+    ['check', '--json', '--date', BEFORE_ALL_RETIREMENTS, ...waitFlags, ...args],
+    {
+      cwd,
+      env: await userEnvironment(cwd, tools),
+    },
+  )
   return { ...JSON.parse(stdout), code }
 }
 

@@ -11,9 +11,11 @@
 //
 // Each Terraform command costs about the same whatever the size of the configuration, so prefer few, large stacks.
 // `npm run lifecycle -- test/stacks/NAME` does the same from the command line.
+
 import type { Test } from 'tap'
 import { runLifeCycle, type Steps } from '../../scripts/lifecycle/life-cycle.ts'
 import { Stack, type StackOptions, StepFailure } from '../../scripts/lifecycle/stack.ts'
+import { BEFORE_ALL_RETIREMENTS } from '../../server/arm/calendar.ts'
 import { packagePath } from '../../server/package-files.ts'
 import { reportApplied } from './applied.ts'
 import './time-limit.ts'
@@ -23,7 +25,11 @@ type Source = string | Record<string, string>
 
 /** An initialised copy of a configuration, closed when the test ends. See `Stack` for what it can do. */
 export async function terraform(t: Test, source: Source, options: StackOptions = {}): Promise<Stack> {
-  const stack = await Stack.open(typeof source === 'string' ? packagePath(`test/stacks/${source}`) : source, options)
+  const given = options.emulator ?? {}
+  // No test may begin to fail on the day of a retirement.
+  const emulator = 'engine' in given ? given : { date: BEFORE_ALL_RETIREMENTS, ...given }
+  const files = typeof source === 'string' ? packagePath(`test/stacks/${source}`) : source
+  const stack = await Stack.open(files, { ...options, emulator })
   t.teardown(stack.close)
   reportApplied(t, stack.appliedTypes)
   return stack

@@ -71,11 +71,11 @@ export class TypeConstraints {
 
   enforce(stage: Stage, write: Write<unknown>): void {
     for (const each of this.all) {
-      const { constraint, kind } = each
+      const { constraint, kind, rule } = each
       if (each.stage !== stage || kind === 'inUse' || !holds(constraint.when ?? {}, write)) continue
       const judge = judges[kind] as (setting: unknown, judged: Judged) => Facts[]
       const claims = this.claimsOf(each, write.resource)
-      for (const facts of judge(constraint[kind], { write, constraint, claims })) this.refuse(each, write, facts)
+      for (const facts of judge(constraint[kind], { write, constraint, rule, claims })) this.refuse(each, write, facts)
     }
   }
 

@@ -8,10 +8,12 @@ import { isElsewhere } from '../regions.ts'
 import type { Resource, Write } from '../service.ts'
 import { type Condition, holds, isBlank, resultOf, valuesAt } from './conditions.ts'
 import type { Constraint, Facts, Kinds, Limit, Paths } from './constraint.ts'
+import type { Rule } from './rule.ts'
 
 export interface Judged {
   readonly write: Write<unknown>
   readonly constraint: Constraint
+  readonly rule: Rule
   /** The keys under which the resource's `unique` claims are found. */
   readonly claims: readonly string[]
 }
@@ -130,7 +132,9 @@ export const judges: Judges = {
       write,
     ),
   worldwideName: (names, { write }): Facts[] => rivalsAmong(names.holdersOf(write.cloud, write.resource.name), write),
-  retiredFrom(date, { constraint: { when = {} }, write }): Facts[] {
-    return write.cloud.clock.now() >= Date.parse(date) && !metBefore(when, write) ? [{ date }] : []
+  retiredFrom(date, { constraint: { when = {} }, rule, write }): Facts[] {
+    const { cloud, resource } = write
+    if (cloud.calendar.isInComingYear(date)) cloud.noteRetirement(rule, date, resource.id)
+    return cloud.calendar.hasReached(date) && !metBefore(when, write) ? [{ date }] : []
   },
 }

@@ -41,11 +41,15 @@ export class Rules {
     return this.byName.get(name)
   }
 
+  isOn({ name }: Rule): boolean {
+    return !this.disabled.has(name)
+  }
+
   /** Throws the rule's error, unless the rule is off. */
   refuse(rule: Rule, words: string | Parameters, { field, ...extras }: RefusalExtras = {}): void {
     // Users could not turn it off, and the docs would lack it.
     if (!this.byName.has(rule.name)) throw new Error(`No service lists the rule ${rule.name}`)
-    if (this.disabled.has(rule.name)) return
+    if (!this.isOn(rule)) return
     const parameters = typeof words === 'string' ? [] : words.map((parameter) => String(parameter ?? ''))
     const message = typeof words === 'string' ? words : fillTemplate(rule.template ?? '', parameters)
     const formed = rule.form?.({ rule, message, parameters, field })

@@ -4,6 +4,7 @@ import { count } from '../words.ts'
 export const listTitles = {
   storedOnly: 'Only stored, so Azure may treat them otherwise',
   assumed: 'Assumed to exist',
+  retiring: 'Azure will refuse to create these within a year',
 } as const
 
 export function placeOf({ file, line }: Finding): string {

@@ -69,6 +69,7 @@ export function junitReport(report: Report): string {
     ...(report.changes ?? []).map(({ address, resourceId, text }) => `${address ?? resourceId}: ${text}`),
     ...report.storedOnly.map((type) => `${listTitles.storedOnly}: ${type}`),
     ...report.assumed.map((what) => `${listTitles.assumed}: ${what}`),
+    ...report.retiring.map((what) => `${listTitles.retiring}: ${what}`),
   ]
   const suite = (name: string, cases: TestCase[], output: string[]): string =>
     element(

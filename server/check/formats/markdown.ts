@@ -61,6 +61,7 @@ export function markdownReport(report: Report): string {
     ]),
     ...section(listTitles.storedOnly, [list(report.storedOnly)]),
     ...section(listTitles.assumed, [list(report.assumed)]),
+    ...section(listTitles.retiring, [list(report.retiring)]),
   ]
     .filter(Boolean)
     .join('\n\n')

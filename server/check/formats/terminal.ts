@@ -65,6 +65,7 @@ export function terminalReport(given: Report): string {
     report.sweepSkipped ? [report.sweepSkipped] : [],
     section(listTitles.storedOnly, report.storedOnly),
     section(listTitles.assumed, report.assumed),
+    section(listTitles.retiring, report.retiring),
     [`${bold(paint[report.verdict](verdictLine(report)))} ${dim(`(${report.seconds.toFixed(1)} s)`)}`],
   ]
   return paragraphs

@@ -47,7 +47,16 @@ async function checkScenariosAndRules({ scenario, noScenario, noRule }: CheckFla
 
 export async function check(folder: string, flags: CheckFlags & { format: Format; report: string[] }): Promise<void> {
   const files = flags.report.map((path) => ({ path, format: formatOfFile(path) }))
-  const report: Report = { ...verdictOf([]), folder, seconds: 0, phases: [], findings: [], storedOnly: [], assumed: [] }
+  const report: Report = {
+    ...verdictOf([]),
+    folder,
+    seconds: 0,
+    phases: [],
+    findings: [],
+    storedOnly: [],
+    assumed: [],
+    retiring: [],
+  }
   const secrets = new Secrets()
   const progress = new Progress((text) => secrets.maskText(text))
   const interruption = new AbortController()

@@ -26,6 +26,7 @@ const REQUEST = record(
     scenarios: listOf(text(), 'The scenarios that shaped the answer'),
     rule: text('The rule that refused it'),
     error: json('With the details that Terraform hides'),
+    retiring: listOf(text(), 'What it wrote that Azure will stop creating within a year'),
     assumed: listOf(text(), 'What it took to exist outside the emulator'),
     notModelled: listOf(text(), 'Types that were stored without a model'),
     sent: json('The body of a write'),
