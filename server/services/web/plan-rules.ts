@@ -30,6 +30,15 @@ export const planRules = defineRules(PLAN_RULES, PLAN, {
     ],
     message: ['SKU.Name'],
   },
+  'web-linux-on-shared-plan': {
+    ...INVALID_VALUE,
+    summary: 'A Linux plan is of the Shared tier, which only Windows has.',
+    forbids: { 'properties.reserved': true, 'sku.tier': 'Shared' },
+    message: ['SKU.Name'],
+    basis: 'reported',
+    evidence: [providerIssue(25205), 'https://github.com/MicrosoftDocs/azure-docs/issues/66810'],
+    wayOut: 'Use F1 or B1.',
+  },
   'web-plan-delete-in-use': {
     summary: 'A plan that still has apps is deleted.',
     status: 409,

@@ -1,7 +1,7 @@
 import { type Resource, type Sku, same, Tiers } from '../../arm/door.ts'
 
 /** A pricing tier of plans, with what it allows. */
-interface Tier {
+export interface Tier {
   readonly computeMode: 'Shared' | 'Dedicated' | 'Dynamic'
   readonly siteMode?: string
   /** The `kind` that every plan of the tier has. */
@@ -14,6 +14,8 @@ interface Tier {
   readonly hasTls?: boolean
   readonly hasSubnets?: boolean
   readonly hasRelays?: boolean
+  /** Its apps keep their code in a share of the user's storage account. */
+  readonly hasContentShare?: boolean
   readonly isIsolated?: boolean
   /** The `workerSizeId` of its smallest size. */
   readonly firstSizeId?: number
@@ -38,13 +40,21 @@ const DEDICATED = {
   hasRelays: true,
 } as const
 const MODERN_PREMIUM = { ...DEDICATED, maxWorkers: 30, slots: 20, hasZones: true }
-const ELASTIC = { ...DEDICATED, kind: 'elastic', maxWorkers: 20, slots: 20, hasZones: true, firstSizeId: 3 }
+const ELASTIC = {
+  ...DEDICATED,
+  kind: 'elastic',
+  maxWorkers: 20,
+  slots: 20,
+  hasZones: true,
+  hasContentShare: true,
+  firstSizeId: 3,
+}
 const ISOLATED = { ...DEDICATED, maxWorkers: 100, slots: 20, isIsolated: true }
 
 export const PLAN_TIERS: Readonly<Record<string, Tier>> = {
   Free: { ...SHARED, siteMode: 'Limited', families: { F: ['F1'] } },
   Shared: { ...SHARED, siteMode: 'Basic', hasDomains: true, families: { D: ['D1', 'SHARED'] } },
-  Dynamic: { ...DYNAMIC, slots: 1, families: { Y: ['Y1'] } },
+  Dynamic: { ...DYNAMIC, slots: 1, hasContentShare: true, families: { Y: ['Y1'] } },
   FlexConsumption: { ...DYNAMIC, slots: 0, hasZones: true, hasSubnets: true, families: { FC: ['FC1'] } },
   Basic: { ...DEDICATED, maxWorkers: 3, slots: 0, families: { B: ['B1', 'B2', 'B3'] } },
   Standard: { ...DEDICATED, maxWorkers: 10, slots: 5, families: { S: ['S1', 'S2', 'S3'] } },

@@ -46,6 +46,31 @@ const relay = (site) =>
   put(`${site}/hybridConnectionNamespaces/relay/relays/db`, { properties: { hostname: 'db', port: 1 } })
 const zone = put(ZONE, { location: 'global' })
 
+const STORAGE = idOf('Microsoft.Storage/storageAccounts/code')
+const PRIVATE = { publicNetworkAccess: 'Disabled' }
+const FIREWALL = { networkAcls: { defaultAction: 'Deny' } }
+const OVER_NETWORK = { WEBSITE_CONTENTOVERVNET: '1' }
+const IN_SUBNET = { virtualNetworkSubnetId: subnetId('one') }
+const storage = (properties) => put(STORAGE, { location, sku: { name: 'Standard_LRS' }, properties })
+const withShare = (settings = {}, properties = {}, planName = 'new') => {
+  const appSettings = Object.entries({
+    WEBSITE_CONTENTAZUREFILECONNECTIONSTRING: 'DefaultEndpointsProtocol=https;AccountName=code;AccountKey=a2V5',
+    WEBSITE_CONTENTSHARE: 'content',
+    ...settings,
+  }).map(([name, value]) => ({ name, value }))
+  return app(planName, { ...properties, siteConfig: { appSettings } }, FUNCTION_APP)
+}
+const shareForbidden = (sku, account, request, ...valid) => [
+  'web-content-share-forbidden',
+  [plan(sku), storage(account)],
+  request,
+  /^400 BadRequest 99022 Creation of storage file share failed with: '.*\(403\) Forbidden/,
+  valid,
+]
+const admitting = (id) => ({
+  networkAcls: { defaultAction: 'Deny', virtualNetworkRules: [{ id, ignoreMissingVnetServiceEndpoint: true }] },
+})
+
 const malformed = (before, request, field, valid) => [
   'web-reference-malformed',
   before,
@@ -76,6 +101,42 @@ const INVALID_PARAMETERS = [
 /** The rule, what is needed first, the bad request, its answer, and the steps that then succeed. */
 const CASES = [
   ...INVALID_PARAMETERS,
+  [
+    'web-linux-on-shared-plan',
+    [],
+    plan('SHARED', { reserved: true }),
+    '400 BadRequest 51008 The parameter SKU.Name has an invalid value.',
+    [plan('F1', { reserved: true })],
+  ],
+  ['web-linux-on-shared-plan', [], plan('D1', { reserved: true }), /^400/, [plan('D1')]],
+  shareForbidden(
+    'EP1',
+    PRIVATE,
+    withShare(OVER_NETWORK),
+    put(`${STORAGE}/fileServices/default/shares/content`, {}),
+    withShare(OVER_NETWORK),
+  ),
+  shareForbidden('EP1', PRIVATE, withShare({}, IN_SUBNET), withShare(OVER_NETWORK, IN_SUBNET)),
+  shareForbidden('EP1', PRIVATE, withShare(), withShare({ WEBSITE_SKIP_CONTENTSHARE_VALIDATION: '1' })),
+  shareForbidden('EP1', PRIVATE, withShare(), withShare({}, {}, 'S1')),
+  shareForbidden('EP1', FIREWALL, withShare(), withShare(OVER_NETWORK)),
+  shareForbidden('EP1', admitting(subnetId('one')), withShare(), withShare({}, IN_SUBNET)),
+  shareForbidden(
+    'WS1',
+    FIREWALL,
+    withShare({}, IN_SUBNET),
+    withShare({}, { ...IN_SUBNET, vnetContentShareEnabled: true }),
+  ),
+  // An app that exists can be written after its account is closed.
+  shareForbidden(
+    'Y1',
+    { allowSharedKeyAccess: false },
+    withShare(),
+    storage({ allowSharedKeyAccess: true }),
+    withShare(),
+    storage(PRIVATE),
+    withShare(),
+  ),
   [
     'web-always-on-free-plan',
     [],

@@ -8,6 +8,7 @@ import type { EnvironmentProperties } from '../environments.ts'
 import { type Plan, type PlanProperties, sitesOn, webSpaceOf } from '../plans.ts'
 import { sizeOf } from '../tiers.ts'
 import { newKey, partView, webTime } from '../views.ts'
+import { contentShareRules } from './content-share.ts'
 import type { App, AppCall, AppProperties, AppWrite } from './model.ts'
 import { APP_TYPES, appDefaults, isFunctionApp, planOf, productionOf, scmHostOf, tierOf } from './model.ts'
 import { derivedFields, presentApp } from './present.ts'
@@ -145,7 +146,7 @@ function removeWithEmptyPlan(call: AppCall): Answer {
 }
 
 export const sites: Service = {
-  rules: [appRules],
+  rules: [appRules, contentShareRules],
   types: [
     extendType({ type: PLAN, check: checkScaling }),
     ...APP_TYPES.map((type) =>
