@@ -3,7 +3,11 @@
 import type { Resource, Service, Write } from '../../arm/door.ts'
 import { azureDocs, defineRules, defineType, idOf, providerIssue, referencesOf, same } from '../../arm/door.ts'
 import { fillEachItem } from '../../common/json.ts'
-import { MAX_ROUTE_COMBINATIONS, routeCombinations } from '../network/delivery/front-door/route-combinations.ts'
+import {
+  MAX_ROUTE_COMBINATIONS,
+  PATH_PATTERN,
+  routeCombinations,
+} from '../network/delivery/front-door/route-combinations.ts'
 import { type Link, parentIdOf } from '../network/links.ts'
 import { FRONT_DOOR, PROFILE } from './conventions.ts'
 import { hasEnabledOrigin } from './origins.ts'
@@ -64,6 +68,11 @@ const rules = defineRules(FRONT_DOOR, '/afdEndpoints/routes', {
       },
     ],
     evidence: [azureDocs('articles/frontdoor/front-door-routing-limits')],
+  },
+  'afd-route-wildcard': {
+    ...PATH_PATTERN,
+    summary: "A route's path has a wildcard other than a final /*.",
+    when: { 'properties.patternsToMatch': /\*/ },
   },
 })
 

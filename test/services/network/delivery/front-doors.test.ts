@@ -49,6 +49,12 @@ t.test('classic Front Door refuses routes and hosts that do not fit', async (t) 
       { routingRules: [routingRule('a'), routingRule('b')] },
       { routingRules: [routingRule('a'), routingRule('b', '/b')] },
     ],
+    [
+      'frontdoor-path-pattern',
+      { routingRules: [routingRule('a', '/bad*/x')] },
+      { routingRules: [routingRule('a', '/good/*')] },
+    ],
+    ['frontdoor-path-pattern', { routingRules: [routingRule('a', 'api')] }, { routingRules: [routingRule('a', '/')] }],
     ['frontdoor-host-not-mapped', hosts('other.azurefd.net'), hosts('HARBOUR.azurefd.net')],
     ['frontdoor-host-not-mapped', hosts('shop.harbour.example'), hosts('www.harbour.example')],
     ['frontdoor-host-taken', hosts('unheld.example', 'unheld.example'), hosts('unheld.example', 'www.unheld.example')],
@@ -73,7 +79,20 @@ t.test('Front Door firewall policies', async (t) => {
   const custom = (...rules) => global({ customRules: { rules } })
   const header = (selector) => custom({ matchConditions: [{ matchVariable: 'RequestHeader', selector }] })
   const managed = { managedRules: { managedRuleSets: [{ ruleSetType: 'DefaultRuleSet', ruleSetVersion: '1.0' }] } }
+  const overriding = (ruleSetType, ruleGroupName, ruleId) => {
+    const ruleGroupOverrides = [{ ruleGroupName, rules: [{ ruleId }] }]
+    return global({ managedRules: { managedRuleSets: [{ ruleSetType, ruleGroupOverrides }] } }, PREMIUM)
+  }
   await refusesEach(azure, POLICY, [
+    ...[
+      ['DefaultRuleSet', 'SQLI', '94220', '942200'],
+      ['Microsoft_DefaultRuleSet', 'MS-ThreatIntel-SQLI', '9903100', '99031001'],
+      ['Microsoft_BotManagerRuleSet', 'BadBots', '100200', 'Bot100200'],
+    ].map(([set, group, bad, good]) => [
+      'frontdoor-waf-unknown-rule-id',
+      overriding(set, group, bad),
+      overriding(set, group, good),
+    ]),
     ['frontdoor-waf-selector-missing', header(undefined), header('Host')],
     ['frontdoor-waf-invalid', custom({ priority: 1 }, { priority: 1 }), custom({ priority: 1 }, { priority: 2 })],
     ['frontdoor-waf-invalid', global(managed, STANDARD), global(managed, PREMIUM)],
@@ -138,6 +157,12 @@ t.test('routes of a profile do not overlap', async (t) => {
     ['afd-route-conflict', custom({ linkToDefaultDomain: 'Enabled' }), custom()],
     ['afd-route-invalid', custom({ customDomains: [] }), custom()],
     ['afd-route-invalid', route({ patternsToMatch: ['api'] }), route({ patternsToMatch: ['/api'] })],
+    [
+      'afd-route-wildcard',
+      route({ patternsToMatch: ['/a', '/bad*/x'] }),
+      route({ patternsToMatch: ['/a', '/good/*'] }),
+    ],
+    ['afd-route-wildcard', route({ patternsToMatch: ['/api*'] }), route({ patternsToMatch: ['/api/*'] })],
     ['afd-dangling-reference', using(`${PROFILE}/ruleSets/missing`), using(`${PROFILE}/ruleSets/rules`)],
     ['afd-dangling-reference', using(`${OTHER}/ruleSets/rules`), custom()],
   ])

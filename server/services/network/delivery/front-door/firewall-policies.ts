@@ -1,7 +1,7 @@
 // Firewall policies for Front Door, classic, Standard and Premium.
 
 import type { Cloud, Resource, Service, Write } from '../../../../arm/door.ts'
-import { defineRules, defineType, providerDocs, providerFile, same } from '../../../../arm/door.ts'
+import { defineRules, defineType, providerDocs, providerFile, providerIssue, same } from '../../../../arm/door.ts'
 import { fillEachItem } from '../../../../common/json.ts'
 import { findRepeat } from '../../../../common/repeats.ts'
 import { backReferences } from '../../../shared/relations.ts'
@@ -14,9 +14,14 @@ interface CustomRule {
   matchConditions?: { matchVariable?: string; selector?: string }[]
 }
 
+interface ManagedRuleSet {
+  ruleSetType?: string
+  ruleGroupOverrides?: { rules?: { ruleId?: string }[] }[]
+}
+
 interface PolicyProperties {
   customRules: { rules: CustomRule[] }
-  managedRules: { managedRuleSets: unknown[] }
+  managedRules: { managedRuleSets: ManagedRuleSet[] }
   [field: string]: unknown
 }
 
@@ -26,6 +31,12 @@ const LINKS: Readonly<Record<string, string>> = {
   routingRuleLinks: `${FRONT_DOOR}/routingRules`,
   securityPolicyLinks: 'Microsoft.Cdn/profiles/securityPolicies',
 }
+
+/** The form of the rule IDs in each type of rule set. Azure adds rules to published versions, so no list is complete. */
+const RULE_IDS: readonly (readonly [ruleSetType: RegExp, ruleId: RegExp])[] = [
+  [/^(Microsoft_)?DefaultRuleSet$/i, /^(\d{6}|\d{8})$/],
+  [/^Microsoft_BotManagerRuleSet$/i, /^Bot\d{6}$/i],
+]
 
 const failure = (reason: string): string =>
   `WebApplicationFirewallPolicy validation failed. More information "${reason}".`
@@ -64,6 +75,14 @@ const rules = defineRules(NETWORK, 'FrontDoorWebApplicationFirewallPolicies', {
     message: failure('Selector must be set when using RequestHeader match variable'),
     basis: 'recorded',
   },
+  'frontdoor-waf-unknown-rule-id': {
+    summary: 'An override names a rule ID of a form that its managed rule set does not have.',
+    forbids: overridesUnknownRule,
+    message: failure('Managed rule id is not supported'),
+    basis: 'reported',
+    evidence: [providerIssue(7044)],
+    wayOut: 'An ID of a default rule set has six or eight digits, and one of the bot rule set is Bot and six digits.',
+  },
   'frontdoor-waf-delete-in-use': {
     summary: 'A policy is deleted while a front end or a security policy uses it.',
     inUse: ({ source }): boolean => Object.values(LINKS).some((type) => same(type, source.type)),
@@ -83,6 +102,14 @@ const ITEM_DEFAULTS: Readonly<Record<string, object>> = {
 function matchesUnnamedHeader({ resource }: Write<PolicyProperties>): boolean {
   const conditions = resource.properties.customRules.rules.flatMap((rule) => rule.matchConditions ?? [])
   return conditions.some(({ matchVariable, selector }) => same(matchVariable, 'RequestHeader') && !selector)
+}
+
+function overridesUnknownRule({ resource }: Write<PolicyProperties>): boolean {
+  return resource.properties.managedRules.managedRuleSets.some(({ ruleSetType = '', ruleGroupOverrides = [] }) => {
+    const form = RULE_IDS.find(([type]) => type.test(ruleSetType))?.[1]
+    const overrides = ruleGroupOverrides.flatMap((group) => group.rules ?? [])
+    return form && overrides.some(({ ruleId }) => ruleId && !form.test(ruleId))
+  })
 }
 
 const policies = defineType<PolicyProperties>({

@@ -8,7 +8,7 @@ import type { Link } from '../../links.ts'
 import { NETWORK } from '../../rules.ts'
 import { FRONT_DOOR, FRONT_DOOR_CONVENTIONS, presentInFrontDoorStyle, referenceRules } from './conventions.ts'
 import { defaultHostOf, frontEndRules, frontEnds, isMapped } from './front-ends.ts'
-import { MAX_ROUTE_COMBINATIONS, routeCombinations } from './route-combinations.ts'
+import { MAX_ROUTE_COMBINATIONS, PATH_PATTERN, routeCombinations } from './route-combinations.ts'
 
 interface RoutingRuleProperties {
   frontendEndpoints?: Link[]
@@ -35,6 +35,11 @@ const rules = defineRules(NETWORK, 'frontDoors', {
     message: "That resource name isn't available: {name}.",
     basis: 'inferred',
     evidence: [providerDocs('frontdoor')],
+  },
+  'frontdoor-path-pattern': {
+    ...PATH_PATTERN,
+    summary: "A routing rule's path does not begin with a slash, or has a wildcard other than a final /*.",
+    on: 'frontDoors/RoutingRules',
   },
   'frontdoor-route-conflict': {
     summary: 'Two routing rules match the same front end, protocol and path, or one has over 5,000 such combinations.',
