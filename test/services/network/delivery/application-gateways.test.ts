@@ -129,6 +129,11 @@ t.test('a gateway that does not fit together is refused', async (t) => {
   const pools = (count) => withMore('backendAddressPools', ...many(count - 1, (index) => named(`pool${index}`)))
   const listeners = (count) =>
     withMore('httpListeners', ...many(count - 2, (index) => listener(`site${index}`, { hostName: `${index}.example` })))
+  const sized = (sku, capacity) => ({ sku: { ...sku, capacity } })
+  const [V2_SKU, BASIC_SKU] = ['Standard_v2', 'Basic'].map((name) => ({ name, tier: name }))
+  const scaled = (minCapacity, maxCapacity) => ({ sku: V2_SKU, autoscaleConfiguration: { minCapacity, maxCapacity } })
+  const paths = (...patterns) => ({ urlPathMaps: [pathMap(...patterns)] })
+  const probing = (path) => ({ probes: [named('health', { protocol: 'Http', path })] })
 
   const rows = [
     [
@@ -176,6 +181,17 @@ t.test('a gateway that does not fit together is refused', async (t) => {
     ['appgw-incomplete-part', { requestRoutingRules: [rule('one', 1, { backendHttpSettings: undefined })] }, {}],
     ['appgw-certificate-empty', { sslCertificates: [named('tls')] }, { sslCertificates }],
     ['appgw-path-repeated', { urlPathMaps: [pathMap('/a/*', '/a/*')] }, { urlPathMaps: [pathMap('/a/*', '/a')] }],
+    ['appgw-path-character', paths('/api(/|$)(.*)'), paths('/api/(.*)', '/v1/*/report/*', '/images*')],
+    ['appgw-path-character', paths('/a', '/find?q=1'), paths('/a', '/find;q=1', '/a%20b')],
+    ['appgw-path-without-slash', paths('api/*'), paths('/api/*')],
+    ['appgw-probe-path', probing('health'), probing('/health?deep=1')],
+    ['appgw-capacity-out-of-range', sized(V2_SKU, 126), sized(V2_SKU, 125)],
+    ['appgw-capacity-out-of-range', sized(V1_SKU, 33), sized(V1_SKU, 32)],
+    ['appgw-capacity-out-of-range', sized(BASIC_SKU, 3), sized(BASIC_SKU, 2)],
+    ['appgw-capacity-out-of-range', scaled(101), scaled(100)],
+    ['appgw-capacity-out-of-range', scaled(0, 126), scaled(0, 125)],
+    ['appgw-capacity-out-of-range', scaled(0, 1), scaled(undefined, 2)],
+    ['appgw-capacity-out-of-range', scaled(5, 4), scaled(4, 4)],
     ['appgw-waf-sku-without-policy', { sku: WAF_SKU }, { sku: WAF_SKU, firewallPolicy }],
     ['appgw-waf-without-waf-sku', { firewallPolicy }, { webApplicationFirewallConfiguration: { enabled: false } }],
     [

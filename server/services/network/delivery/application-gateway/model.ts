@@ -22,15 +22,16 @@ export type Gateway = Resource<GatewayProperties>
 interface Tier {
   readonly generation: 1 | 2
   readonly skuNames: readonly string[]
+  readonly maxInstances: number
   readonly hasFirewall?: boolean
 }
 
 export const tiers = new Tiers<Tier>('properties.sku.tier', {
-  Standard: { generation: 1, skuNames: ['Standard_Small', 'Standard_Medium', 'Standard_Large'] },
-  WAF: { generation: 1, skuNames: ['WAF_Small', 'WAF_Medium', 'WAF_Large'], hasFirewall: true },
-  Basic: { generation: 2, skuNames: ['Basic'] },
-  Standard_v2: { generation: 2, skuNames: ['Standard_v2'] },
-  WAF_v2: { generation: 2, skuNames: ['WAF_v2'], hasFirewall: true },
+  Standard: { generation: 1, maxInstances: 32, skuNames: ['Standard_Small', 'Standard_Medium', 'Standard_Large'] },
+  WAF: { generation: 1, maxInstances: 32, skuNames: ['WAF_Small', 'WAF_Medium', 'WAF_Large'], hasFirewall: true },
+  Basic: { generation: 2, maxInstances: 2, skuNames: ['Basic'] },
+  Standard_v2: { generation: 2, maxInstances: 125, skuNames: ['Standard_v2'] },
+  WAF_v2: { generation: 2, maxInstances: 125, skuNames: ['WAF_v2'], hasFirewall: true },
 })
 
 /** The fields of a gateway's parts: its listeners, rules, pools and so on. Each kind has some of them. */

@@ -8,6 +8,7 @@ import { NETWORK } from '../../rules.ts'
 import { type GatewayProperties, hostNamesOf, isV2, type Part, type PartProperties, partsOf } from './model.ts'
 
 const INGRESS_CONTROLLER = 'https://github.com/Azure/application-gateway-kubernetes-ingress'
+const PATH_DOCS = azureDocs('articles/application-gateway/url-route-overview')
 const LISTENER = 'applicationGateways/httpListeners'
 const RULE = 'applicationGateways/requestRoutingRules'
 const PATH_RULE = 'applicationGateways/urlPathMaps/pathRules'
@@ -69,6 +70,35 @@ export const routingRules = defineRules(NETWORK, 'applicationGateways', {
     message:
       'Paths specified in a UrlPathMap must be unique. Path {found.key} is already specified in another PathRule in UrlPathMap {id}.',
     evidence: [`${INGRESS_CONTROLLER}/issues/167`],
+  },
+  // A wildcard inside a path is left alone: by the ingress controller's issues 1335 and 1631, it saves and never matches.
+  'appgw-path-character': {
+    summary: 'A path of a path rule has a character such as ?, # or |.',
+    on: PATH_RULE,
+    field: 'properties.paths',
+    pattern: /^[^ "#<>?[\]^`{|}]*$/,
+    code: 'ApplicationGatewayPathRuleInvalidCharacter',
+    message: `The given path {value} in the path rule {id} contains an invalid character. The allowed characters are [A–Z, a–z, 0–9, '-', '.', '_', '~', '!', '$', '(' , ')', '*', '\\'', '+', ',', ';', '=', ':', '@']`,
+    evidence: [`${INGRESS_CONTROLLER}/issues/1145`, PATH_DOCS],
+    wayOut: 'A path is no regular expression, and has no query. Write a prefix and end it with *.',
+  },
+  'appgw-path-without-slash': {
+    summary: 'A path of a path rule does not begin with a slash.',
+    on: PATH_RULE,
+    field: 'properties.paths',
+    pattern: /^\//,
+    message: "The path {value} in the path rule {id} must start with '/'.",
+    evidence: [PATH_DOCS],
+  },
+  'appgw-probe-path': {
+    summary: "A probe's path does not begin with a slash.",
+    on: 'applicationGateways/probes',
+    field: 'properties.path',
+    pattern: /^\//,
+    code: 'ApplicationGatewayProbePathIsInvalid',
+    message:
+      'Path specified for Probe {id} is not valid. Path must start with a forward slash  and meet the format requirements.',
+    evidence: ['https://github.com/pulp/pulp-operator/issues/332'],
   },
   'appgw-probe-protocol': {
     summary: 'A probe has another protocol than the back-end settings that use it.',

@@ -1,7 +1,7 @@
 // What a gateway's tier allows and demands.
 
 import type { Case, Condition, Write } from '../../../../arm/door.ts'
-import { defineRules, providerDocs, providerIssue, same } from '../../../../arm/door.ts'
+import { azureDocs, defineRules, providerDocs, providerIssue, same } from '../../../../arm/door.ts'
 import { isStatic } from '../../ip-configurations.ts'
 import { NETWORK } from '../../rules.ts'
 import { isOneOf } from '../../values.ts'
@@ -41,9 +41,31 @@ export const skuRules = defineRules(NETWORK, 'applicationGateways', {
       Boolean(properties.sku?.capacity) !== Boolean(properties.autoscaleConfiguration),
     code: 'ApplicationGatewayV2SkuMustSpecifyEitherCapacityOrAutoscaleConfiguration',
     message:
-      'Application Gateway {id} with SKU tier {properties.sku.tier} must specify either Capacity or AutoscaleConfiguration, and not both.',
-    basis: 'inferred',
-    evidence: [providerDocs('application_gateway')],
+      'Application Gateway {id} must specify either Capacity or AutoscaleConfiguration for the selected SKU tier {properties.sku.tier}',
+    evidence: [
+      'https://github.com/Azure/azure-cli/issues/28160',
+      'https://github.com/Azure/application-gateway-kubernetes-ingress/pull/82',
+    ],
+  },
+  'appgw-capacity-out-of-range': {
+    summary:
+      'A gateway has more instances than its tier allows, or autoscale bounds that are out of range or reversed.',
+    cases: [
+      {
+        field: 'properties.sku.capacity',
+        range: [0, tiers.limit('maxInstances')],
+        message:
+          'The capacity {value} of Application Gateway {id} is invalid. The SKU tier {properties.sku.tier} allows 1 to {max}.',
+      },
+      { field: 'properties.autoscaleConfiguration.minCapacity', range: [0, 100] },
+      { field: 'properties.autoscaleConfiguration.maxCapacity', range: [lowestMaxCapacity, 125] },
+    ],
+    message: 'The {key} {value} of Application Gateway {id} is invalid. It must be between {min} and {max}.',
+    evidence: [
+      azureDocs('includes/application-gateway-limits'),
+      providerDocs('application_gateway'),
+      'https://github.com/hashicorp/terraform-provider-azurerm/pull/4958',
+    ],
   },
   'appgw-public-ip-sku': {
     summary: 'A v2 gateway has a Basic public IP address.',
@@ -107,6 +129,10 @@ function featureOf(generation: 1 | 2, feature: string, when: Condition): Case {
     needs: (write: GatewayWrite): boolean => onV2(write) === (generation === 2),
     message: `Application Gateway {id} does not support ${feature} for the selected SKU tier {properties.sku.tier}. Supported SKU tiers are ${supported}.`,
   }
+}
+
+function lowestMaxCapacity({ resource }: GatewayWrite): number {
+  return Math.max(2, resource.properties.autoscaleConfiguration?.minCapacity ?? 0)
 }
 
 function hasAuthenticationCertificates({ cloud, id }: GatewayWrite): boolean {
