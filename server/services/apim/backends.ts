@@ -1,9 +1,10 @@
-import type { Call, Removal, Service, Write } from '../../arm/door.ts'
+import { type Call, defineRules, type Removal, type Service, type Write } from '../../arm/door.ts'
 import { type Answer, answer } from '../../common/http.ts'
 import { defineEntity } from './entity.ts'
-import { entityId } from './scope.ts'
-import { mayBeUrl, namedValueUsage, refuseWhileUsed } from './usage.ts'
-import { refuseUnlessExists } from './validation.ts'
+import { findNamedValue } from './named-values.ts'
+import { andInWorkspaces, entityId } from './scope.ts'
+import { mayBeUrl, namedValuesIn, namedValueUsage, refuseWhileUsed } from './usage.ts'
+import { refuseUnlessExists, VALIDATION } from './validation.ts'
 
 export interface Backend {
   url?: string
@@ -19,6 +20,32 @@ export interface Backend {
   }
   properties?: { serviceFabricCluster?: { clientCertificatethumbprint?: string; clientCertificateThumbprint?: string } }
 }
+
+/** Public configurations give the display name or the name, and no source shows that Azure refuses either. */
+function missingNamedValue({ cloud, id, resource }: Write<Backend>): string | undefined {
+  const { header, query } = resource.properties.credentials ?? {}
+  const values = [header, query].flatMap((byName) => Object.values(byName ?? {}))
+  return namedValuesIn(JSON.stringify(values)).find(
+    (name) => !findNamedValue(cloud, id.id, name) && !cloud.get(entityId(id.id, 'namedValues', name)),
+  )
+}
+
+const rules = defineRules(VALIDATION, 'backends', {
+  'apim-backend-missing-named-value': {
+    summary: "A header or query parameter in a back end's credentials uses a named value that does not exist yet.",
+    on: andInWorkspaces('backends'),
+    forbids: missingNamedValue,
+    target: 'credentials',
+    message: "Property '{found}' not found.",
+    basis: 'reported',
+    evidence: [
+      'https://github.com/Azure/apiops/issues/491',
+      'https://github.com/Azure/apiops/issues/737',
+      'https://learn.microsoft.com/azure/api-management/backends',
+    ],
+    wayOut: 'Interpolate the name from the named value, or add depends_on, so that Terraform creates it first.',
+  },
+})
 
 function shape({ cloud, id, resource: { properties } }: Write<Backend>): void {
   const { pool, credentials } = properties
@@ -37,6 +64,7 @@ function shape({ cloud, id, resource: { properties } }: Write<Backend>): void {
 }
 
 export const backends: Service = {
+  rules: [rules],
   types: defineEntity<Backend>({
     path: 'backends',
     inWorkspaces: true,

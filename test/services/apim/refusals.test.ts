@@ -13,6 +13,7 @@ const operation = (urlTemplate, ...names) => ({
 const policy = (value) => ({ value })
 const open = (displayName) => ({ displayName, subscriptionRequired: false })
 const user = (email) => ({ email, firstName: 'A', lastName: 'B' })
+const backend = (credentials) => ({ url: 'https://a.example', protocol: 'http', credentials })
 const API_POLICY = 'apis/orders/policies/policy'
 
 const EXISTING = {
@@ -57,6 +58,8 @@ const ENTITIES = [
   ['apim-duplicate-subscription-key', 'subscriptions/four', { scope: '/apis', secondaryKey: 'Key' }, { scope: '/apis', secondaryKey: 'key' }],
   ['apim-subscriptions-limit', 'subscriptions/five', { scope: '/products/starter', ownerId: '/users/1' }, { scope: '/products/starter' }],
   ['apim-resource-id-not-a-url', 'backends/app', { url: 'https://a.example', resourceId: SERVICE }, { url: 'https://a.example', resourceId: `https://management.azure.com${SERVICE}` }],
+  ['apim-backend-missing-named-value', 'backends/keyed', backend({ header: { key: ['{{api-key}}', 'Bearer {{none}}'] } }), backend({ header: { key: ['Bearer {{api-key}}', '{"a":{"b":1}}'] } })],
+  ['apim-backend-missing-named-value', 'backends/keyed', backend({ query: { code: ['{{none}}'] } }), backend({ query: { code: ['{{key}}'] } })],
   ['apim-missing-entity', 'diagnostics/azuremonitor', { loggerId: '/loggers/none' }, { loggerId: '/loggers/azuremonitor' }],
   ['apim-duplicate-user-email', 'users/new', user('apis@harbour.example'), user('pilot@harbour.example')],
   ['apim-built-in-group', 'groups/guests', { displayName: 'Visitors' }],
