@@ -121,6 +121,30 @@ t.test('the cause is a detail that names the line and column as they were sent',
   })
 })
 
+t.test('a link must be an absolute URL', async (t) => {
+  const fetched = []
+  const fetchLink = async (link) => {
+    fetched.push(link)
+    return Buffer.from(link.endsWith('.xml') ? '<policies />' : JSON.stringify(openApi()))
+  }
+  const azure = await startService(t, { fetchLink })
+  const notAbsolute = "Parsing error(s): 'link' is not a valid absolute URI. Path: link."
+  const malformed = 'The provided link is malformed.'
+  // biome-ignore format: one case a line
+  for (const [path, format, refused, message, accepted] of [
+    ['apis/berths', 'openapi+json-link', 'docs.example/a.json', notAbsolute, 'https://docs.example/a.json'],
+    ['apis/berths', 'openapi-link', 'openapi: 3.0.3\ninfo: {}', notAbsolute, 'HTTP://docs.example/a b.json?sig=1'],
+    ['apis/graph', 'graphql-link', 'schema { query: Query }', notAbsolute, 'https://graph.example'],
+    ['apis/berths/policies/policy', 'rawxml-link', 'c:\\policies\\a.xml', malformed, 'https://docs.example/a.xml'],
+  ]) {
+    const properties = (value) => ({ displayName: path, path, format, value })
+    const { body } = await azure.refuses('apim-link-not-absolute', 'PUT', `${SERVICE}/${path}`, { properties: properties(refused) })
+    t.equal(body.error.details[0].message, message)
+    t.notOk(fetched.includes(refused))
+    await azure.write(path, properties(accepted))
+  }
+})
+
 t.test('a duplicate named value is refused through its operation', async (t) => {
   const azure = await startService(t)
   const body = { properties: { displayName: 'key', value: 'a' } }

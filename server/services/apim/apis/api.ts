@@ -4,6 +4,7 @@ import type { Answer } from '../../../common/http.ts'
 import { cloneJson, fillDefaults } from '../../../common/json.ts'
 import { subscriptionsOf } from '../access/subscriptions.ts'
 import { planBackgroundDelete, planBackgroundWrite } from '../conventions.ts'
+import { linkRules } from '../documents/content.ts'
 import { exportLinks, getApi } from '../documents/export.ts'
 import { importRules, importsDocument, putApi } from '../documents/import.ts'
 import { defineEntity } from '../entity.ts'
@@ -136,7 +137,7 @@ function present({ properties: { authenticationSettings: settings } }: Resource<
 }
 
 export const apis: Service = {
-  rules: [apiRules, importRules],
+  rules: [apiRules, importRules, linkRules],
   dataPlanes: [exportLinks],
   aliases: [{ paths: /;rev=|%3Brev%3D/i, resolve: resolveRevision }],
   types: defineEntity<Api>({

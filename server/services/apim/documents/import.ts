@@ -9,7 +9,7 @@ import { currentIdOf } from '../apis/revision-ids.ts'
 import { generatedName } from '../scope.ts'
 import { refuseInvalid, VALIDATION } from '../validation.ts'
 import { MarkupError, readXml, withoutBom } from '../xml.ts'
-import { fetchText, sentContent, sentProperties } from './content.ts'
+import { checkLink, fetchText, sentContent, sentProperties } from './content.ts'
 import { objectIn, readData, textIn } from './data.ts'
 import { DocumentError, type ImportedApi, type ImportOptions } from './model.ts'
 import { readOpenApi } from './openapi.ts'
@@ -103,9 +103,11 @@ async function importApi(call: Call<Api>): Promise<Answer> {
 
 export function putApi(call: Call<Api>): Answer | Promise<Answer> {
   const { cloud, request, id } = call
-  const { format, value } = sentContent(request)
+  const content = sentContent(request)
+  const { format, value } = content
   if (format === '') return call.standard()
   requireAncestors(cloud, id, 'write')
+  checkLink(cloud, content, "Parsing error(s): 'link' is not a valid absolute URI. Path: link.")
   if (importsDocument(request)) return importApi(call)
   if (/^(odata|grpc)$/.test(format)) throw notImplemented(`the import of ${format} documents`)
   if (format !== 'graphql') refuseInvalid(cloud, 'format', `The format '${format}' is not known.`)

@@ -5,7 +5,7 @@ import { defineRules, lastSegment, same } from '../../../arm/door.ts'
 import type { Answer } from '../../../common/http.ts'
 import type { Operation } from '../apis/operations.ts'
 import { planBackgroundWrite } from '../conventions.ts'
-import { fetchText, sentContent } from '../documents/content.ts'
+import { checkLink, fetchText, sentContent } from '../documents/content.ts'
 import { defineEntity, type Entity } from '../entity.ts'
 import { listOf } from '../listing.ts'
 import { containerIdOf, parentOf, SERVICE } from '../scope.ts'
@@ -98,7 +98,9 @@ function shapePolicy({ cloud, id, resource }: Write<Policy>): void {
 }
 
 function putPolicy({ cloud, request, standard }: Call<Policy>): Answer | Promise<Answer> {
-  const { format, value, isLink } = sentContent(request)
+  const content = sentContent(request)
+  const { format, value, isLink } = content
+  checkLink(cloud, content, 'The provided link is malformed.')
   const store = (text: string): Answer => standard({ properties: { format, value: text } })
   return isLink ? fetchText(cloud, value).then(store) : store(value)
 }
