@@ -3,11 +3,17 @@
 import { type Cloud, defineRules, providerIssue, type Rule } from '../../../arm/door.ts'
 import { lazyData } from '../../../package-files.ts'
 import { VALIDATION } from '../validation.ts'
-import type { Element } from '../xml.ts'
+import { type Element, elementsOf } from '../xml.ts'
+import { isExpression } from './parser.ts'
 
 interface Statement {
   /** Those that it must have. */
   readonly attributes?: readonly string[]
+  /**
+   * Attributes that take no expression. The reference says that of many more, but the schema gives those the type of
+   * any text, so Azure may well save an expression there as text. Such a one is listed only if it is known to fail.
+   */
+  readonly literals?: readonly string[]
   /** All that it may hold. It then holds no text. */
   readonly children?: readonly string[]
   readonly sections?: readonly string[]
@@ -47,6 +53,16 @@ export const structureRules = defineRules(VALIDATION, POLICY_PATHS, {
       'https://learn.microsoft.com/azure/api-management/policy-fragments',
       'https://github.com/MicrosoftDocs/azure-docs/issues/111058',
     ],
+  },
+  'apim-policy-expression-not-allowed': {
+    summary: 'An attribute that takes only a fixed value holds an expression, as in the status-code of mock-response.',
+    evidence: [
+      POLICY_REFERENCE,
+      'https://github.com/microsoft/vscode-apimanagement/tree/98843e0/resources/policySchemas',
+      'https://github.com/MicrosoftDocs/azure-docs/issues/103071',
+      'https://github.com/Azure/api-management-policy-snippets/issues/67',
+    ],
+    wayOut: 'Use a fixed or a named value. To decide for each call, put one statement into each branch of a choose.',
   },
   'apim-policy-base-in-global': {
     summary: 'The policy of the whole service holds <base />, although no scope lies above it.',
@@ -93,6 +109,17 @@ function checkAttributes(cloud: Cloud, element: Element, required: readonly stri
   }
 }
 
+/** The `api` and `operation` elements of a rate limit or a quota repeat its attributes. */
+function checkLiterals(cloud: Cloud, statement: Element, literals: readonly string[]): void {
+  const hasScopes = statement.name === 'rate-limit' || statement.name === 'quota'
+  for (const element of hasScopes ? elementsOf(statement) : [statement]) {
+    const name = literals.find((each) => isExpression(element.attributes[each] ?? ''))
+    if (!name) continue
+    const reason = `The '${name}' attribute is invalid - The value '${element.attributes[name]}' is invalid according to its datatype.`
+    refuseElement(cloud, structureRules['apim-policy-expression-not-allowed'], element, reason)
+  }
+}
+
 /** `section` is undefined where it is not known or not enforced: in a fragment, and inside `retry`. */
 function checkStatements(place: PolicyPlace, holder: Element, section?: string): void {
   const { cloud } = place
@@ -114,6 +141,7 @@ function checkStatements(place: PolicyPlace, holder: Element, section?: string):
     if (section && statement.sections?.includes(section) === false)
       refuse(structureRules['apim-policy-misplaced-statement'], 'Policy is not allowed in this section')
     checkAttributes(cloud, element, statement.attributes)
+    if (statement.literals) checkLiterals(cloud, element, statement.literals)
     if (statement.children) checkContent(cloud, element, statement.children)
     if (statement.holdsStatements) checkStatements(place, element)
     for (const branch of element.name === 'choose' ? element.children : []) {
