@@ -88,6 +88,7 @@ const ENTITIES = [
   ['apim-policy-expression-not-allowed', API_POLICY, inbound('<retry condition="@(true)" count="1"><send-request ignore-error="@(true)" /></retry>'), inbound('<send-request timeout="@(5)" /><get-authorization-context ignore-error="@(true)" />')],
   ['apim-policy-expression-not-allowed', 'policyFragments/cached', policy('<fragment><cache-remove-value key="a" caching-type="@(null)" /></fragment>'), policy('<fragment><cache-remove-value key="@(null)" caching-type="internal" /></fragment>')],
   ['apim-policy-expression-not-allowed', API_POLICY, inbound('<include-fragment fragment-id="@("shared")" />'), inbound('<include-fragment fragment-id="shared" />')],
+  ['apim-policy-expression-not-allowed', API_POLICY, inbound('<set-body xsi-nil="@(null)">a</set-body>'), inbound('<set-body xsi-nil="null"><trace severity="@(1)" /></set-body>')],
   ['apim-policy-base-in-global', 'policies/policy', inbound('<base />'), inbound('')],
   ['apim-policy-crowded-backend', API_POLICY, policy('<policies><backend><base /><forward-request /></backend></policies>'), policy('<policies><backend><!-- a --><base /></backend></policies>')],
   ['apim-policy-unknown-backend', API_POLICY, inbound('<set-backend-service backend-id="none" />'), inbound('<set-backend-service backend-id="@("none")" />')],
