@@ -13,6 +13,7 @@ const operation = (urlTemplate, ...names) => ({
 const policy = (value) => ({ value })
 const open = (displayName) => ({ displayName, subscriptionRequired: false })
 const user = (email) => ({ email, firstName: 'A', lastName: 'B' })
+const backend = (credentials) => ({ url: 'https://a.example', protocol: 'http', credentials })
 const API_POLICY = 'apis/orders/policies/policy'
 
 const EXISTING = {
@@ -57,6 +58,8 @@ const ENTITIES = [
   ['apim-duplicate-subscription-key', 'subscriptions/four', { scope: '/apis', secondaryKey: 'Key' }, { scope: '/apis', secondaryKey: 'key' }],
   ['apim-subscriptions-limit', 'subscriptions/five', { scope: '/products/starter', ownerId: '/users/1' }, { scope: '/products/starter' }],
   ['apim-resource-id-not-a-url', 'backends/app', { url: 'https://a.example', resourceId: SERVICE }, { url: 'https://a.example', resourceId: `https://management.azure.com${SERVICE}` }],
+  ['apim-backend-missing-named-value', 'backends/keyed', backend({ header: { key: ['{{api-key}}', 'Bearer {{none}}'] } }), backend({ header: { key: ['Bearer {{api-key}}', '{"a":{"b":1}}'] } })],
+  ['apim-backend-missing-named-value', 'backends/keyed', backend({ query: { code: ['{{none}}'] } }), backend({ query: { code: ['{{key}}'] } })],
   ['apim-missing-entity', 'diagnostics/azuremonitor', { loggerId: '/loggers/none' }, { loggerId: '/loggers/azuremonitor' }],
   ['apim-duplicate-user-email', 'users/new', user('apis@harbour.example'), user('pilot@harbour.example')],
   ['apim-built-in-group', 'groups/guests', { displayName: 'Visitors' }],
@@ -77,6 +80,15 @@ const ENTITIES = [
   ['apim-policy-unknown-statement', API_POLICY, inbound('<set-headers />'), inbound('<set-body><set-headers /></set-body>')],
   ['apim-policy-misplaced-statement', API_POLICY, policy('<policies><outbound><cors /></outbound></policies>'), inbound('<cors />')],
   ['apim-policy-misplaced-statement', 'policyFragments/new', policy('<fragment><base /></fragment>')],
+  ['apim-policy-expression-not-allowed', API_POLICY, inbound('<mock-response status-code="@(200 + 4)" />'), inbound('<mock-response status-code="204" />')],
+  ['apim-policy-expression-not-allowed', API_POLICY, inbound('<mock-response content-type="@{ return "a/b"; }" />'), inbound('<mock-response content-type="{{api-key}}" />')],
+  ['apim-policy-expression-not-allowed', API_POLICY, inbound('<rate-limit calls="@(5)" renewal-period="60" />'), inbound('<rate-limit-by-key calls="@(5)" renewal-period="@(60)" counter-key="a" />')],
+  ['apim-policy-expression-not-allowed', 'products/free/policies/policy', inbound('<quota calls="9" renewal-period="0"><api name="orders" calls="@(5)" /></quota>'), inbound('<quota calls="9" renewal-period="0"><api name="orders" calls="5" /></quota>')],
+  ['apim-policy-expression-not-allowed', API_POLICY, inbound('<limit-concurrency key="a" max-count="@(5)" />'), inbound('<limit-concurrency key="@("a")" max-count="5" />')],
+  ['apim-policy-expression-not-allowed', API_POLICY, inbound('<retry condition="@(true)" count="1"><send-request ignore-error="@(true)" /></retry>'), inbound('<send-request timeout="@(5)" /><get-authorization-context ignore-error="@(true)" />')],
+  ['apim-policy-expression-not-allowed', 'policyFragments/cached', policy('<fragment><cache-remove-value key="a" caching-type="@(null)" /></fragment>'), policy('<fragment><cache-remove-value key="@(null)" caching-type="internal" /></fragment>')],
+  ['apim-policy-expression-not-allowed', API_POLICY, inbound('<include-fragment fragment-id="@("shared")" />'), inbound('<include-fragment fragment-id="shared" />')],
+  ['apim-policy-expression-not-allowed', API_POLICY, inbound('<set-body xsi-nil="@(null)">a</set-body>'), inbound('<set-body xsi-nil="null"><trace severity="@(1)" /></set-body>')],
   ['apim-policy-base-in-global', 'policies/policy', inbound('<base />'), inbound('')],
   ['apim-policy-crowded-backend', API_POLICY, policy('<policies><backend><base /><forward-request /></backend></policies>'), policy('<policies><backend><!-- a --><base /></backend></policies>')],
   ['apim-policy-unknown-backend', API_POLICY, inbound('<set-backend-service backend-id="none" />'), inbound('<set-backend-service backend-id="@("none")" />')],
@@ -116,6 +128,30 @@ t.test('the cause is a detail that names the line and column as they were sent',
       },
     ],
   })
+})
+
+t.test('a link must be an absolute URL', async (t) => {
+  const fetched = []
+  const fetchLink = async (link) => {
+    fetched.push(link)
+    return Buffer.from(link.endsWith('.xml') ? '<policies />' : JSON.stringify(openApi()))
+  }
+  const azure = await startService(t, { fetchLink })
+  const notAbsolute = "Parsing error(s): 'link' is not a valid absolute URI. Path: link."
+  const malformed = 'The provided link is malformed.'
+  // biome-ignore format: one case a line
+  for (const [path, format, refused, message, accepted] of [
+    ['apis/berths', 'openapi+json-link', 'docs.example/a.json', notAbsolute, 'https://docs.example/a.json'],
+    ['apis/berths', 'openapi-link', 'openapi: 3.0.3\ninfo: {}', notAbsolute, 'HTTP://docs.example/a b.json?sig=1'],
+    ['apis/graph', 'graphql-link', 'schema { query: Query }', notAbsolute, 'https://graph.example'],
+    ['apis/berths/policies/policy', 'rawxml-link', 'c:\\policies\\a.xml', malformed, 'https://docs.example/a.xml'],
+  ]) {
+    const properties = (value) => ({ displayName: path, path, format, value })
+    const { body } = await azure.refuses('apim-link-not-absolute', 'PUT', `${SERVICE}/${path}`, { properties: properties(refused) })
+    t.equal(body.error.details[0].message, message)
+    t.notOk(fetched.includes(refused))
+    await azure.write(path, properties(accepted))
+  }
 })
 
 t.test('a duplicate named value is refused through its operation', async (t) => {
