@@ -6,7 +6,8 @@ import { NETWORK_GATEWAY } from '../../server/services/network/hybrid/type-names
 export const vpnNonAzSkuRetired = defineScenario({
   name: 'vpn-non-az-sku-retired',
   symptom: 'NonAzSkusNotAllowedForVPNGateway on a new virtual network gateway with the SKU VpnGw1 to VpnGw5.',
-  summary: 'Since November 2025, Azure creates VPN gateways only with the Basic SKU or one that ends in AZ.',
+  summary:
+    'Since November 2025, Azure creates VPN gateways only with the Basic SKU or one that ends in AZ. The rule gateway-non-az-sku-retired refuses the others from that date, and this does so on any date.',
   wayOut: 'Use VpnGw1AZ to VpnGw5AZ, and give the public IP addresses zones.',
   types: [NETWORK_GATEWAY],
   basis: 'reported',

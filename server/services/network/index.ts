@@ -6,6 +6,7 @@ import { dnsServices } from './dns/index.ts'
 import { hybridServices } from './hybrid/index.ts'
 import { managementServices } from './management/index.ts'
 import { referenceTypes } from './reference-types.ts'
+import { networkRetirements } from './retirements.ts'
 
 export const networkServices: readonly Service[] = [
   networkConventions,
@@ -15,4 +16,5 @@ export const networkServices: readonly Service[] = [
   ...dnsServices,
   ...hybridServices,
   ...managementServices,
+  networkRetirements,
 ]

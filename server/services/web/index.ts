@@ -19,6 +19,7 @@ import { environmentNetworking } from './environment-networking.ts'
 import { environments } from './environments.ts'
 import { names } from './names.ts'
 import { plans } from './plans.ts'
+import { webRetirements } from './retirements.ts'
 import { sourceControlTokens } from './source-control-tokens.ts'
 import { staticSiteDomains } from './static/domains.ts'
 import { staticSiteLinks } from './static/links.ts'
@@ -49,4 +50,5 @@ export const webServices: readonly Service[] = [
   staticSites,
   staticSiteLinks,
   staticSiteDomains,
+  webRetirements,
 ]
