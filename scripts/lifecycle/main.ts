@@ -16,6 +16,7 @@ interface Flags {
   ignore: string[]
   skip: string[]
   scenario: string[]
+  date?: string
 }
 
 async function main(folder: string, flags: Flags): Promise<void> {
@@ -24,7 +25,7 @@ async function main(folder: string, flags: Flags): Promise<void> {
     provider,
     program: flags.tofu && 'tofu',
     timeoutSeconds,
-    emulator: { scenarios },
+    emulator: { scenarios, date: flags.date },
   })
   const [ignore, skip] = [flags.ignore, flags.skip].map((values) => values.flatMap((value) => value.split(',')))
   const steps = { import: flags.import && { ignore, skip }, update: flags.update && undefined, destroy: flags.destroy }
@@ -42,6 +43,7 @@ async function main(folder: string, flags: Flags): Promise<void> {
 const command = new Command('lifecycle')
   .argument('<dir>')
   .option('--provider <VERSION>', 'the azurerm version')
+  .option('--date <YYYY-MM-DD>', 'show Azure as it was on this day')
   .option('--tofu', 'use OpenTofu')
   .option('--timeout <SECONDS>', 'the limit for each Terraform command', wholeNumber(1, 86_400), commandLimitSeconds)
   .option('--no-import')

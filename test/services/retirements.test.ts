@@ -2,7 +2,9 @@ import t from 'tap'
 import { rulesOf } from '../../server/arm/rules/rules.ts'
 import { Clock } from '../../server/common/clock.ts'
 import { builtInServices } from '../../server/services/index.ts'
-import { idOf, startAzure } from '../support/azure.ts'
+import { SNAPSHOT_FORMAT, SNAPSHOT_VERSION } from '../../server/snapshots/format.ts'
+import { importSnapshot } from '../../server/snapshots/transfer.ts'
+import { idOf, location, startAzure } from '../support/azure.ts'
 import { address, body, child, net, ref, STANDARD, STORAGE, storage } from './network/core/support.ts'
 import {
   ADDRESS,
@@ -256,4 +258,14 @@ t.test("the scenario vpn-non-az-sku-retired refuses before the rule's date too",
   const azure = await startBefore(t, '2025-01-01', { scenarios: ['vpn-non-az-sku-retired'] })
   t.equal((await azure.call('PUT', VPN, vpn('VpnGw1'))).body.error.code, 'NonAzSkusNotAllowedForVPNGateway')
   await t.resolves(azure.put(VPN, vpn('VpnGw1AZ')))
+})
+
+t.test('a snapshot may bring what is retired', async (t) => {
+  const azure = await startAzure(t, { date: '2027-01-01' })
+  const id = idOf('Microsoft.Network/publicIPAddresses/old')
+  const body = { location, sku: { name: 'Basic' } }
+  await azure.refuses('public-ip-basic-retired', 'PUT', id, body)
+  const snapshot = { format: SNAPSHOT_FORMAT, version: SNAPSHOT_VERSION, create: [{ id, ...body }] }
+  await importSnapshot(azure.engine, snapshot, { add: true })
+  await t.resolves(azure.put(id, { ...body, tags: { still: 'usable' } }))
 })

@@ -1,7 +1,7 @@
 import type { Call, Cloud, Resource, ResourceId, Service, Write } from '../../arm/door.ts'
 import { defineRules, defineType, findRegion, idOf, same, WorldwideNames } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
-import { cloneJson, fillDefaults, type JsonObject } from '../../common/json.ts'
+import { cloneJson, fillDefaults, type JsonObject, textAt } from '../../common/json.ts'
 import { nameUnavailable } from '../shared/conventions.ts'
 import { type NetworkAcls, subnetWithoutEndpoint } from '../shared/service-endpoints.ts'
 import { keyActions, newKeys } from './keys.ts'
@@ -121,6 +121,7 @@ function endpointsOf(account: Account, suffix: string, services: string[]): Json
 function shape({ cloud, resource, previous, hidden }: Write<AccountProperties>): void {
   const now = cloud.clock.isoNow()
   hidden.keys ??= newKeys(cloud)
+  if (!previous) hidden.wasCreatedClosed = same(textAt(resource, 'properties.networkAcls.defaultAction'), 'Deny')
   // Storage treats a PUT of an existing account as an update of the settings that it gives.
   resource.properties = { ...cloneJson(previous?.properties), ...resource.properties }
   resource.kind ??= previous?.kind ?? 'StorageV2'

@@ -127,6 +127,8 @@ const CASES = [
     withShare({}, IN_SUBNET),
     withShare({}, { ...IN_SUBNET, vnetContentShareEnabled: true }),
   ),
+  // A firewall that is added later may be racing with the app.
+  shareForbidden('EP1', PRIVATE, withShare(), storage({ publicNetworkAccess: 'Enabled', ...FIREWALL }), withShare()),
   // An app that exists can be written after its account is closed.
   shareForbidden(
     'Y1',

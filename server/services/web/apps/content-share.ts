@@ -1,6 +1,6 @@
 // The Azure Files share that holds the code of a function app or a logic app. App Service creates it with the app.
 
-import { azureDocs, defineRules, providerIssue, type Resource, same } from '../../../arm/door.ts'
+import { azureDocs, type Cloud, defineRules, providerIssue, type Resource, same } from '../../../arm/door.ts'
 import { valueAt } from '../../../common/json.ts'
 import type { NetworkAcls } from '../../shared/service-endpoints.ts'
 import { accountNamed } from '../../storage/accounts.ts'
@@ -55,9 +55,14 @@ function isRoutedOverNetwork(write: AppWrite): boolean {
   return isOn(write, 'WEBSITE_CONTENTOVERVNET') || ROUTING_SWITCHES.some((path) => valueAt(properties, path))
 }
 
-function firewallAdmits({ properties: { networkAcls } }: Account, subnetId: string | undefined): boolean {
-  if (!same(networkAcls?.defaultAction, 'Deny')) return true
-  return networkAcls?.virtualNetworkRules?.some(({ id }) => subnetId && same(id, subnetId)) ?? false
+/** A firewall that is added later does not count: Terraform may add it while it creates the app, in either order. */
+function firewallAdmits(
+  cloud: Cloud,
+  { id, properties: { networkAcls } }: Account,
+  subnetId: string | undefined,
+): boolean {
+  if (!cloud.hidden(id).wasCreatedClosed || !same(networkAcls?.defaultAction, 'Deny')) return true
+  return networkAcls?.virtualNetworkRules?.some((rule) => subnetId && same(rule.id, subnetId)) ?? false
 }
 
 function isShareForbidden(write: AppWrite): boolean {
@@ -69,7 +74,7 @@ function isShareForbidden(write: AppWrite): boolean {
   const subnetId = resource.properties.virtualNetworkSubnetId
   const isPrivate = same(account.properties.publicNetworkAccess, 'Disabled')
   if (!isRoutedOverNetwork(write)) {
-    return isPrivate || account.properties.allowSharedKeyAccess === false || !firewallAdmits(account, subnetId)
+    return isPrivate || account.properties.allowSharedKeyAccess === false || !firewallAdmits(cloud, account, subnetId)
   }
   // Behind a firewall alone, Azure creates such an app even without its share (azurerm issue 17254).
   const shares = cloud.children(`${account.id}/fileServices/default`, 'shares')
