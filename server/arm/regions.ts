@@ -7,6 +7,7 @@ import type { Resource } from './service.ts'
 export interface Region {
   readonly name: string
   readonly displayName: string
+  readonly geography: string
   readonly geographyGroup?: string
   readonly pairedRegion?: string
   /** How many availability zones it has. */

@@ -20,7 +20,8 @@ function describeSubscription(request: ArmRequest, subscriptionId: string | unde
   }
 }
 
-function describeRegion(scope: string, { name, displayName, geographyGroup, pairedRegion, zones }: Region): object {
+function describeRegion(scope: string, region: Region): object {
+  const { name, displayName, geography, geographyGroup, pairedRegion, zones } = region
   const mappings = ['1', '2', '3']
     .slice(0, zones)
     .map((zone) => ({ logicalZone: zone, physicalZone: `${name}-az${zone}` }))
@@ -33,6 +34,7 @@ function describeRegion(scope: string, { name, displayName, geographyGroup, pair
     metadata: {
       regionType: 'Physical',
       regionCategory: zones > 0 ? 'Recommended' : 'Other',
+      geography,
       geographyGroup,
       pairedRegion: pairedRegion ? [{ name: pairedRegion, id: `${scope}/locations/${pairedRegion}` }] : [],
     },
