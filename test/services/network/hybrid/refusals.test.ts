@@ -51,6 +51,9 @@ const spokeTo = (name, hub = HUB) =>
 const link = (name, properties = { ipAddress: '203.0.113.30' }) => ({ vpnSiteLinks: [child(name, properties)] })
 const routerIn = (name) =>
   put('virtualHubs/second/ipConfigurations/first', placed('first', 'RouteServerSubnet', 'spare', name))
+const inspectsTls = {
+  transportSecurity: { certificateAuthority: { keyVaultSecretId: 'https://kv.vault.azure.net/secrets/ca' } },
+}
 
 t.test('firewalls and Bastion', (t) =>
   checkRefusals(t, ESTATE, [
@@ -181,9 +184,19 @@ t.test('firewalls and Bastion', (t) =>
     },
     {
       rule: 'firewall-policy-needs-premium',
-      bad: edit(POLICY, { intrusionDetection: { mode: 'Deny' } }),
-      good: edit(POLICY, { intrusionDetection: { mode: 'Off' } }),
+      bad: copy(POLICY, 'firewallPolicies/new', inspectsTls),
+      good: copy(POLICY, 'firewallPolicies/new', { ...inspectsTls, sku: { tier: 'Premium' } }),
     },
+    ...['Deny', 'Off'].map((mode) => ({
+      rule: 'firewall-policy-setting-not-in-tier',
+      bad: copy(POLICY, 'firewallPolicies/new', { intrusionDetection: { mode } }),
+      good: copy(POLICY, 'firewallPolicies/new', { intrusionDetection: { mode }, sku: { tier: 'Premium' } }),
+    })),
+    ...[true, false].map((enableProxy) => ({
+      rule: 'firewall-policy-setting-not-in-tier',
+      bad: copy(POLICY, 'firewallPolicies/new', { sku: { tier: 'Basic' }, dnsSettings: { enableProxy } }),
+      good: copy(POLICY, 'firewallPolicies/new', { sku: { tier: 'Basic' }, dnsSettings: null }),
+    })),
     {
       rule: 'ip-group-invalid-addresses',
       bad: edit('ipGroups/offices', { ipAddresses: ['example.com'] }),

@@ -1,5 +1,5 @@
 import type { Cloud, Conventions, Resource, Service, Write } from '../../../../arm/door.ts'
-import { defineRules, providerDocs, same, Tiers } from '../../../../arm/door.ts'
+import { defineRules, providerDocs, Tiers } from '../../../../arm/door.ts'
 import { backReferences } from '../../../shared/relations.ts'
 import type { Link } from '../../links.ts'
 import { networkType } from '../../network-type.ts'
@@ -11,7 +11,6 @@ export interface PolicyProperties {
   sku: { tier: string }
   basePolicy?: Link
   dnsSettings?: { enableProxy?: boolean; requireProxyForNetworkRules?: boolean }
-  intrusionDetection?: { mode?: string }
   transportSecurity?: { certificateAuthority?: { keyVaultSecretId?: string } }
   size?: string
   firewalls?: Link[]
@@ -25,17 +24,52 @@ export const FIREWALL_MANAGER: Partial<Conventions> = {
   statuses: { remove: 200 },
 }
 
-type Feature = 'Intrusion detection' | 'TLS inspection' | 'URL filtering'
+type Feature = 'TLS inspection' | 'URL filtering'
 
-export const policyTiers = new Tiers<{ firewallTiers: string[]; features?: Feature[] }>('properties.sku.tier', {
+interface PolicyTier {
+  firewallTiers: string[]
+  hasDns?: true
+  hasIntrusionDetection?: true
+  features?: Feature[]
+}
+
+export const policyTiers = new Tiers<PolicyTier>('properties.sku.tier', {
   Basic: { firewallTiers: ['Basic'] },
-  Standard: { firewallTiers: ['Standard', 'Premium'] },
-  Premium: { firewallTiers: ['Premium'], features: ['Intrusion detection', 'TLS inspection', 'URL filtering'] },
+  Standard: { firewallTiers: ['Standard', 'Premium'], hasDns: true },
+  Premium: {
+    firewallTiers: ['Premium'],
+    hasDns: true,
+    hasIntrusionDetection: true,
+    features: ['TLS inspection', 'URL filtering'],
+  },
 })
 
 const rules = defineRules(NETWORK, ['firewallPolicies', 'firewallPolicies/ruleCollectionGroups'], {
+  'firewall-policy-setting-not-in-tier': {
+    summary:
+      'A policy that is not Premium has intrusion detection, or a Basic one has DNS settings, even if they are off.',
+    types: 'firewallPolicies',
+    cases: [
+      {
+        when: { 'properties.intrusionDetection.mode': true },
+        tier: policyTiers.having('hasIntrusionDetection'),
+        message: 'Firewall Policy {id} contains higher tier only properties - Intrusion Detection',
+      },
+      {
+        when: { 'properties.dnsSettings': true },
+        tier: policyTiers.having('hasDns'),
+        message: 'Firewall Policy {id} contains higher tier only properties - DNS Proxy and Custom DNS',
+      },
+    ],
+    code: 'FirewallPolicyHigherTierOnlyProperties',
+    evidence: [
+      'https://github.com/Azure/missionlz/issues/736',
+      'https://github.com/Azure/Azure-Landing-Zones/issues/2905',
+    ],
+    wayOut: 'Leave the whole block out, or choose a higher tier.',
+  },
   'firewall-policy-needs-premium': {
-    summary: 'A policy that is not Premium uses intrusion detection, TLS inspection or URL filtering.',
+    summary: 'A policy that is not Premium uses TLS inspection or URL filtering.',
     evidence: [providerDocs('firewall_policy_rule_collection_group')],
   },
 })
@@ -70,8 +104,7 @@ export const policies: Service = {
         if (properties.dnsSettings?.enableProxy === false) delete properties.dnsSettings.enableProxy
       },
       check({ cloud, resource }: Write<PolicyProperties>): void {
-        const { intrusionDetection, transportSecurity } = resource.properties
-        if (!same(intrusionDetection?.mode || 'Off', 'Off')) requirePremium(cloud, resource, 'Intrusion detection')
+        const { transportSecurity } = resource.properties
         if (transportSecurity?.certificateAuthority?.keyVaultSecretId) requirePremium(cloud, resource, 'TLS inspection')
       },
       present(view: Resource<PolicyProperties>, cloud: Cloud): void {
