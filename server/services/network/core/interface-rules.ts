@@ -64,6 +64,15 @@ export const interfaceRules = defineRules(NETWORK, 'networkInterfaces', {
     message: 'Network interface {id} must have exactly one primary IP configuration.',
     evidence: [providerDocs('network_interface')],
   },
+  'nic-primary-configuration-removed': {
+    summary: 'The primary IP configuration of a network interface is removed or renamed.',
+    code: 'IpConfigDeleteNotSupported',
+    evidence: [
+      'https://github.com/ansible-collections/azure/issues/1281',
+      'https://github.com/Azure/azure-sdk-for-python/issues/9332',
+    ],
+    wayOut: 'Keep its name, or replace the network interface.',
+  },
   'nic-in-subnet-of-a-service': {
     summary: 'A network interface is put in a delegated subnet that its service uses.',
     when: HAS_NO_OWNER,
@@ -97,6 +106,7 @@ export const interfaceRules = defineRules(NETWORK, 'networkInterfaces', {
   'nic-nat-rule-taken': {
     summary: 'An inbound NAT rule is associated with a second IP configuration.',
     forbids: findSharedNatRule,
+    code: 'InboundNatRuleInUse',
     message: 'Inbound NAT rule {found.rule} is already used by {found.user}.',
   },
   'nic-effective-needs-machine': {
@@ -135,6 +145,15 @@ function findSharedNatRule({ cloud, id }: Write): object | undefined {
     .flatMap(({ properties }) => properties.loadBalancerInboundNatRules ?? [])
     .find((each) => usersOf(each).length > 1)
   return rule && { rule, user: usersOf(rule)[0]?.source }
+}
+
+export function refuseLosingPrimary({ cloud, id, resource, cause }: Removal<ConfigurationProperties>): void {
+  const holder = cloud.get<InterfaceProperties>(id.parent?.key)
+  if (cause !== 'omitted' || !resource.properties.primary || !holder || ownerOf(holder)) return
+  cloud.refuse(
+    interfaceRules['nic-primary-configuration-removed'],
+    `IP Configuration ${resource.name} cannot be deleted. Deletion and renaming of primary IP Configuration is not supported`,
+  )
 }
 
 export function refuseWhileOwned({ cloud, resource }: Removal<InterfaceProperties>): void {

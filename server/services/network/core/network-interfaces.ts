@@ -4,7 +4,14 @@ import { takesPrivateAddress } from '../ip-configurations.ts'
 import { networkType } from '../network-type.ts'
 import { networkIdOf } from '../subnets.ts'
 import type { InterfaceProperties } from './interface-rules.ts'
-import { INTERFACE, INTERFACE_CONFIGURATION, interfaceRules, machineOf, refuseWhileOwned } from './interface-rules.ts'
+import {
+  INTERFACE,
+  INTERFACE_CONFIGURATION,
+  interfaceRules,
+  machineOf,
+  refuseLosingPrimary,
+  refuseWhileOwned,
+} from './interface-rules.ts'
 import type { NetworkProperties } from './virtual-networks.ts'
 
 const REGIONAL_LINKS = [
@@ -83,6 +90,7 @@ export const networkInterfaces: Service = {
       tidiesReferences: true,
       // A subnet of another region is refused for that, before a static address is looked for in it.
       constraints: [{ sameRegion: REGIONAL_LINKS, stage: 'before-check' }, { maxPerParent: 256 }],
+      afterRemove: refuseLosingPrimary,
     }),
     takesPrivateAddress(INTERFACE_CONFIGURATION),
   ],

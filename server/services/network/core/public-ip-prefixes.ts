@@ -38,8 +38,12 @@ const rules = defineRules(NETWORK, 'publicIPPrefixes', {
     basis: 'recorded',
   },
   'public-ip-prefix-full': {
-    summary: 'A prefix has no room for the address or the smaller prefix that is taken from it.',
-    types: ['publicIPAddresses', 'publicIPPrefixes'],
+    summary: 'A public IP prefix has no room for the address that is taken from it.',
+    types: 'publicIPAddresses',
+    code: 'PublicIpPrefixOutOfIpAddresses',
+  },
+  'custom-ip-prefix-full': {
+    summary: 'A custom IP prefix has no room for the public IP prefix that is taken from it.',
   },
   'public-ip-prefix-length': {
     summary: 'The length of a prefix does not suit its IP version.',
@@ -85,7 +89,7 @@ function newRange({ cloud, resource: { id, properties } }: Write<PrefixPropertie
     custom.version === version ? findFreeBlock(custom, length, (block) => isPublicRangeFree(cloud, block)) : undefined
   if (!range)
     cloud.refuse(
-      rules['public-ip-prefix-full'],
+      rules['custom-ip-prefix-full'],
       `Custom IP prefix ${customId} has no free ${version} range of length ${length}.`,
     )
   return range

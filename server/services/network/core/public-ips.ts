@@ -1,5 +1,5 @@
 import type { Cloud, Resource, RouteCall, Service, Write } from '../../../arm/door.ts'
-import { defineRules, idOf, providerIssue, same, WorldwideNames } from '../../../arm/door.ts'
+import { defineRules, findRegion, idOf, providerIssue, same, WorldwideNames } from '../../../arm/door.ts'
 import { digest } from '../../../common/digest.ts'
 import { ipVersionOf } from '../cidr.ts'
 import { networkType } from '../network-type.ts'
@@ -104,6 +104,15 @@ function newAddress({ cloud, resource: { properties } }: Write<PublicIpPropertie
   )
 }
 
+/** Two zones of three mean all of them: https://github.com/hashicorp/terraform-provider-azurerm/issues/16470 */
+function spreadOverZones({ resource, previous }: Write<PublicIpProperties>): void {
+  const all = ['1', '2', '3']
+  const asksForTwo = all.filter((zone) => resource.zones?.includes(zone)).length === 2
+  // An address that was stored with two keeps them, since zones cannot change.
+  if (!asksForTwo || previous?.zones?.length === 2) return
+  if (findRegion(resource.location ?? '')?.zones === all.length) resource.zones = all
+}
+
 function shapePublicIp(write: Write<PublicIpProperties>): void {
   const { resource, previous } = write
   const { properties } = resource
@@ -113,6 +122,7 @@ function shapePublicIp(write: Write<PublicIpProperties>): void {
   properties.publicIPAllocationMethod ??= same(resource.sku.name, 'Basic') ? 'Dynamic' : 'Static'
   properties.ipAddress = previous?.properties.ipAddress ?? newAddress(write)
   shapeDnsSettings(write)
+  if (same(resource.sku.name, 'Standard')) spreadOverZones(write)
 }
 
 function askedHost({ cloud, request, params }: RouteCall): string {

@@ -46,8 +46,12 @@ const rules = defineRules(NETWORK, 'routeTables/routes', {
     summary: 'A route has a next hop address, and its next hop is no virtual appliance.',
     when: { 'properties.nextHopIpAddress': true },
     needs: { 'properties.nextHopType': 'VirtualAppliance' },
+    code: 'NextHopIpAddressNotAllowed',
     message: 'NextHopIpAddress cannot be specified for route {id}, whose NextHopType is {properties.nextHopType}.',
-    evidence: [providerDocs('route')],
+    evidence: [
+      'https://github.com/MicrosoftDocs/SupportArticles-docs/blob/12718ae9505024bcb46305359aa9ff4e4da40569/support/azure/application-gateway/troubleshoot-application-gateway-deployment-scaling-deletion-failures.md',
+      providerDocs('route'),
+    ],
   },
   'route-unsupported-tag': {
     summary: "A route's prefix is a service tag, such as Internet, that routes do not support.",

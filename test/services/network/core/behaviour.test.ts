@@ -220,6 +220,40 @@ t.test('prefixes are cut from a custom prefix, and addresses from a prefix', asy
   t.equal((await azure.read('publicIPAddresses/ip')).ipAddress, '203.0.113.4')
 })
 
+t.test('an address that is asked for in two zones is in all three', async (t) => {
+  const azure = await startNetwork(t)
+  const zonesOf = async (name, zones) => (await azure.put(`publicIPAddresses/${name}`, address({}, { zones }))).zones
+  t.same(await zonesOf('two', ['3', '1']), ['1', '2', '3'])
+  t.same(await zonesOf('two', ['3', '1']), ['1', '2', '3'], 'the same request again is no change of zones')
+  t.same(await zonesOf('one', ['2']), ['2'])
+})
+
+t.test('Japan West and India South Central have zones, and every region has a geography', async (t) => {
+  const azure = await startNetwork(t)
+  for (const location of ['japanwest', 'indiasouthcentral']) {
+    await t.resolves(azure.put(`publicIPAddresses/${location}`, address({}, { location, zones: ['3'] })))
+  }
+  const { value } = await azure.get(`${SUBSCRIPTION}/locations`)
+  t.same(
+    value.filter(({ metadata }) => !metadata.geography),
+    [],
+  )
+  t.match(
+    value.find(({ name }) => name === 'japanwest'),
+    { metadata: { geography: 'Japan' }, availabilityZoneMappings: { length: 3 } },
+  )
+})
+
+t.test('a private endpoint moves from a dynamic address to a static one, and its interface follows', async (t) => {
+  const azure = await startNetwork(t)
+  const own = { customNetworkInterfaceName: 'nic' }
+  const ipConfigurations = [child('fixed', { groupId: 'blob', memberName: 'blob', privateIPAddress: '10.0.0.20' })]
+  await azure.put(STORAGE, storage)
+  await azure.put('privateEndpoints/pe', endpoint(STORAGE, ['blob'], own))
+  await azure.put('privateEndpoints/pe', endpoint(STORAGE, ['blob'], { ...own, ipConfigurations }))
+  t.equal(await addressOf(azure, 'nic'), '10.0.0.20')
+})
+
 t.test('a backend pool shows its interfaces, which lose it when it goes', async (t) => {
   const azure = await startNetwork(t)
   const POOL = 'loadBalancers/lb/backendAddressPools/pool'

@@ -64,6 +64,24 @@ const balancing = (name, frontendPort, backendPort, more = {}) =>
     ...more,
   })
 const outbound = { outboundRules: [child('out', { frontendIPConfigurations: [FRONT], backendAddressPool: POOL })] }
+const BACKUP = ref(`${LB}/frontendIPConfigurations/backup`)
+/** A balancer with two frontends, and an outbound rule for each pair of protocol and frontend. */
+const outboundBy = (...rules) =>
+  balancer({
+    frontendIPConfigurations: [publicFront, child('backup', { publicIPAddress: ref(IP2) })],
+    outboundRules: rules.map(([protocol, front = FRONT], index) =>
+      child(`out${index}`, { protocol, frontendIPConfigurations: [front], backendAddressPool: POOL }),
+    ),
+  })
+/** An endpoint with a static address for each member. */
+const staticEndpoint = (target, group, members, groupId = group) =>
+  endpoint(target, [group], {
+    ipConfigurations: members.map((memberName, index) =>
+      child(`c${index}`, { groupId, memberName, privateIPAddress: `10.0.0.${20 + index}` }),
+    ),
+  })
+const outside = (path) => idOf(`Microsoft.${path}`).replace('/rg/', '/far/')
+const REGISTRY = idOf('Microsoft.ContainerRegistry/registries/images')
 const natRule = (frontendPort) => ({ properties: { frontendIPConfiguration: FRONT, frontendPort, backendPort: 22 } })
 const linkService = (more = {}, path = SPARE) =>
   body({
@@ -414,6 +432,12 @@ const WRITES = [
     `${IP}1`,
   ],
   [
+    'custom-ip-prefix-full',
+    [['customIpPrefixes/own', body({ cidr: '203.0.113.0/29' })]],
+    PREFIX,
+    ...[28, 29].map((prefixLength) => body({ prefixLength, customIPPrefix: ref('customIpPrefixes/own') })),
+  ],
+  [
     'public-ip-prefix-length',
     [],
     PREFIX,
@@ -473,6 +497,18 @@ const WRITES = [
     ),
   ],
   ['nic-needs-one-primary', [], NIC, twoConfigurations({ primary: true }), twoConfigurations({})],
+  [
+    'nic-primary-configuration-removed',
+    withNic,
+    NIC,
+    ...['renamed', 'FIRST'].map((name) => body({ ipConfigurations: [configuration(name)] })),
+  ],
+  [
+    'nic-primary-configuration-removed',
+    [[NIC, twoConfigurations({})]],
+    NIC,
+    ...['second', 'first'].map((name) => body({ ipConfigurations: [configuration(name)] })),
+  ],
   ['nic-in-two-subnets', [], NIC, twoConfigurations({ subnet: ref(SPARE) }), twoConfigurations({})],
   [
     'nic-secondary-in-gateway-pool',
@@ -543,6 +579,11 @@ const WRITES = [
       balancer({ ...outbound, loadBalancingRules: [balancing('a', 80, 80, { disableOutboundSnat })] }),
     ),
   ],
+  ...[
+    [outboundBy(['All'], ['All']), outboundBy(['All'], ['All', BACKUP])],
+    [outboundBy(['Udp'], ['All']), outboundBy(['Udp'], ['Tcp'])],
+    [outboundBy(['Tcp'], ['tcp']), outboundBy(['Tcp'], ['Tcp', BACKUP])],
+  ].map((bodies) => ['lb-outbound-rules-share-frontend', [...withAddress, [IP2, address()]], LB, ...bodies]),
   ['lb-rule-wrong-frontend', withAddress, LB, balancer(outbound, privateFront), balancer(outbound)],
   [
     'lb-rule-wrong-frontend',
@@ -585,6 +626,26 @@ const WRITES = [
     PE,
     endpoint(STORAGE, ['blob'], { subnet: ref(SPARE) }),
     endpoint(STORAGE, ['blob']),
+  ],
+  ...[
+    [outside('KeyVault/vaults/keys'), 'vault', ['vault'], ['default']],
+    [outside('Storage/storageAccounts/files'), 'blob', ['default'], ['Blob']],
+    [outside('Web/sites/app'), 'sites', ['app'], ['sites']],
+    [outside('ApiManagement/service/apis'), 'Gateway', ['default'], ['Gateway']],
+    [outside('DocumentDB/databaseAccounts/data'), 'Sql', ['Sql'], ['data', 'data-eastus2']],
+    [outside('ContainerRegistry/registries/images'), 'registry', ['default'], ['registry', 'registry_data_eastus']],
+    [REGISTRY, 'registry', ['registry'], ['registry', 'registry_data_westeurope']],
+  ].map(([target, group, ...members]) => [
+    'private-endpoint-member-missing',
+    [[REGISTRY, body({}, { sku: { name: 'Premium' } })]],
+    PE,
+    ...members.map((each) => staticEndpoint(target, group, each)),
+  ]),
+  [
+    'private-endpoint-member-missing',
+    withStorage,
+    PE,
+    ...['', 'blob'].map((groupId) => staticEndpoint(STORAGE, 'blob', ['blob'], groupId)),
   ],
   [
     'private-endpoint-nic-name-taken',

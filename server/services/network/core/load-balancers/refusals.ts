@@ -69,6 +69,15 @@ export const balancerRefusals = defineRules(NETWORK, 'loadBalancers', {
     evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/94673'],
     wayOut: 'Turn on floating IP, or use another backend port.',
   },
+  'lb-outbound-rules-share-frontend': {
+    summary: 'Two outbound rules use one frontend with the same protocol, or one of them with all protocols.',
+    forbids: findSharedOutboundFrontend,
+    code: 'MoreThanOneOutboundRuleUsingSameFrontendIPConfigurationAndProtocolIsNotSupported',
+    message:
+      'Is is not supported to have more than a single outbound rule using frontendIPConfiguration {found.frontend} with same or overlapping protocol. This frontendIPConfiguration is used by the following outbound rules: {found.first},{found.second}',
+    evidence: ['https://github.com/Azure/AzLoadBalancerMigration/issues/10'],
+    wayOut: 'Give each outbound rule a frontend of its own.',
+  },
   'lb-rule-must-disable-snat': {
     summary: 'A load balancing rule does outbound SNAT on a frontend that an outbound rule uses.',
     code: 'LoadBalancingRuleMustDisableSNATSinceSameFrontendIPConfigurationIsReferencedByOutboundRule',
@@ -84,6 +93,21 @@ export const balancerRefusals = defineRules(NETWORK, 'loadBalancers', {
 function mixesFrontends({ cloud, id }: Write): boolean {
   const frontends = cloud.children<FrontendProperties>(id.key, 'frontendIPConfigurations')
   return new Set(frontends.map(({ properties }) => !properties.subnet?.id)).size > 1
+}
+
+function findSharedOutboundFrontend({ cloud, id }: Write): object | undefined {
+  const users = new Map<string, BalancerRule>()
+  for (const rule of cloud.children<RuleProperties>(id.key, 'outboundRules')) {
+    const { frontendIPConfigurations = [], protocol } = rule.properties
+    const protocols = ['Tcp', 'Udp'].filter((each) => same(protocol, each) || same(protocol, 'All'))
+    for (const frontend of frontendIPConfigurations) {
+      for (const each of protocols) {
+        const first = users.getOrInsert(`${frontend.id} ${each}`.toLowerCase(), rule)
+        if (first !== rule) return { frontend, first, second: rule }
+      }
+    }
+  }
+  return undefined
 }
 
 export function checkAddressSku({ cloud, resource: { id, properties } }: Write<FrontendProperties>): void {

@@ -1,5 +1,5 @@
 import type { Cloud, RegisteredBehaviour, Resource, Service, Write } from '../../../../arm/door.ts'
-import { defineRules, extendType } from '../../../../arm/door.ts'
+import { defineRules, extendType, providerIssue, same } from '../../../../arm/door.ts'
 import { stableGuid } from '../../../../common/digest.ts'
 import type { Link } from '../../links.ts'
 import { networkType } from '../../network-type.ts'
@@ -9,7 +9,7 @@ import type { ConnectionProperties } from './connections.ts'
 import { CONNECTION_FIELDS, connectionRules, connectionsOf, ENDPOINT, endpointSide } from './connections.ts'
 import type { OwnedConfiguration, OwnerProperties } from './owned-interface.ts'
 import { nameInterface, ownedInterfaceRules, putInterface, removeInterface } from './owned-interface.ts'
-import { hostsOf, TARGET_KINDS } from './targets.ts'
+import { hostsOf, membersOf, TARGET_KINDS } from './targets.ts'
 import type { HostAddresses } from './zone-groups.ts'
 import { hostAddressesOf, syncRecords, zoneConfigsOf, zoneGroupRules, zoneGroupTypes } from './zone-groups.ts'
 
@@ -37,6 +37,21 @@ const rules = defineRules(NETWORK, 'privateEndpoints', {
     basis: 'inferred',
     evidence: ['https://github.com/MicrosoftDocs/azure-docs/issues/47048'],
     wayOut: 'Give private endpoints a subnet of their own.',
+  },
+  'private-endpoint-member-missing': {
+    summary: "The static addresses of a private endpoint leave out a member of its target's subresource.",
+    when: { 'properties.ipConfigurations.properties.privateIPAddress': true },
+    forbids: findMissingMembers,
+    code: 'PrivateEndpointIpConfigurationMissingMemberNamesRequiredByFps',
+    message:
+      'Private Endpoint {id} contains static ipconfigurations: [{found.given}] and its missing these membernames/groupids requested by Private Link service [{found.missing}]. Private Endpoint needs to be reconfigured with missing memberNames.',
+    evidence: [
+      'https://github.com/Azure/terraform-azurerm-avm-res-keyvault-vault/issues/108',
+      'https://github.com/Azure/bicep/issues/7119',
+      providerIssue(21781),
+      providerIssue(13061),
+    ],
+    wayOut: 'Give each member in the message an ip_configuration, with its subresource_name and member_name.',
   },
 })
 
@@ -74,6 +89,23 @@ function configurationsFor(cloud: Cloud, { id, properties }: Resource<EndpointPr
 function isInDelegatedSubnet({ cloud, resource }: Write<EndpointProperties>): boolean {
   const subnet = cloud.get<SubnetProperties>(resource.properties.subnet?.id)
   return subnet !== undefined && delegatedServices(subnet).length > 0
+}
+
+function findMissingMembers({ cloud, resource: { id, properties } }: Write<EndpointProperties>): object | undefined {
+  const { privateLinkServiceId = '', groupIds = [] } = connectionsOf(cloud, id)[0]?.properties ?? {}
+  const given = (properties.ipConfigurations ?? []).map((configuration) => configuration.properties ?? {})
+  const describe = (group = '', member = ''): string => `GroupId: ${group}, MemberName: ${member}`
+  const missing = groupIds.flatMap((group) =>
+    membersOf(cloud, privateLinkServiceId, group)
+      .filter((member) => !given.some(({ groupId, memberName }) => same(groupId, group) && same(memberName, member)))
+      .map((member) => describe(group, member)),
+  )
+  if (missing.length === 0) return undefined
+  const addresses = given.map(
+    ({ privateIPAddress = '', groupId, memberName }) =>
+      `PrivateIPAddress: ${privateIPAddress}, ${describe(groupId, memberName)}`,
+  )
+  return { given: addresses.join('; '), missing: missing.join('; ') }
 }
 
 function targetSide(type: string): RegisteredBehaviour[] {

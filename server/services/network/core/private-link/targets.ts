@@ -9,14 +9,21 @@ interface TargetKind {
   readonly groups?: Readonly<Record<string, readonly string[]>>
   /** Whether `groups` holds all that the type has, so that any other is refused. */
   readonly isComplete?: boolean
+  /**
+   * Members of a group that are known to need an address each. Azure may ask for more, as it does for each replica.
+   * `{name}` and `{location}` are the target's.
+   */
+  readonly members?: Readonly<Record<string, readonly string[]>>
   /** How the target names its side of a connection. By default `{endpoint}.{guid}`. */
   readonly connectionName?: string
   /** The description of a connection that needed no approval. */
   readonly approval?: string
 }
 
+const STORAGE_SERVICES = ['blob', 'table', 'queue', 'file', 'web', 'dfs']
+
 const storageGroups = Object.fromEntries(
-  ['blob', 'table', 'queue', 'file', 'web', 'dfs'].flatMap((group) => [
+  STORAGE_SERVICES.flatMap((group) => [
     [group, [`{name}.${group}.core.windows.net`]],
     [`${group}_secondary`, [`{name}-secondary.${group}.core.windows.net`]],
   ]),
@@ -32,24 +39,37 @@ const WEB = { isComplete: true, connectionName: '{connection}-{guid}', approval:
 export const TARGET_KINDS: readonly TargetKind[] = [
   { type: LINK_SERVICE },
   { type: 'Microsoft.Network/applicationGateways' },
-  { type: 'Microsoft.Web/sites', groups: { sites: ['{host}', '{scm}'] }, ...WEB },
+  { type: 'Microsoft.Web/sites', groups: { sites: ['{host}', '{scm}'] }, members: { sites: ['sites'] }, ...WEB },
   { type: 'Microsoft.Web/staticSites', groups: { staticSites: ['{host}'] }, ...WEB },
-  { ...single('ApiManagement/service', 'Gateway', 'azure-api.net'), connectionName: '{connection}', approval: '' },
+  {
+    ...single('ApiManagement/service', 'Gateway', 'azure-api.net'),
+    members: { Gateway: ['Gateway'] },
+    connectionName: '{connection}',
+    approval: '',
+  },
   {
     type: 'Microsoft.Storage/storageAccounts',
     groups: storageGroups,
+    members: Object.fromEntries(STORAGE_SERVICES.map((group) => [group, [group]])),
     isComplete: true,
     connectionName: '{name}.{guid}',
     approval: 'Auto-Approved',
   },
-  { ...single('KeyVault/vaults', 'vault', 'vault.azure.net'), connectionName: '{connection}' },
+  {
+    ...single('KeyVault/vaults', 'vault', 'vault.azure.net'),
+    members: { vault: ['default'] },
+    connectionName: '{connection}',
+  },
   ...['Relay', 'ServiceBus', 'EventHub'].map((name) =>
     single(`${name}/namespaces`, 'namespace', 'servicebus.windows.net'),
   ),
   single('Sql/servers', 'sqlServer', 'database.windows.net'),
   single('DBforPostgreSQL/flexibleServers', 'postgresqlServer', 'postgres.database.azure.com'),
   single('DBforMySQL/flexibleServers', 'mysqlServer', 'mysql.database.azure.com'),
-  single('ContainerRegistry/registries', 'registry', 'azurecr.io'),
+  {
+    ...single('ContainerRegistry/registries', 'registry', 'azurecr.io'),
+    members: { registry: ['registry_data_{location}', 'registry'] },
+  },
   single('Cache/Redis', 'redisCache', 'redis.cache.windows.net'),
   single('Search/searchServices', 'searchService', 'search.windows.net'),
   single('AppConfiguration/configurationStores', 'configurationStores', 'azconfig.io'),
@@ -57,6 +77,7 @@ export const TARGET_KINDS: readonly TargetKind[] = [
   {
     type: 'Microsoft.DocumentDB/databaseAccounts',
     groups: { Sql: ['{name}.documents.azure.com'], MongoDB: ['{name}.mongo.cosmos.azure.com'] },
+    members: { Sql: ['{name}'] },
   },
 ]
 
@@ -79,6 +100,15 @@ export function hostsOf(cloud: Cloud, targetId: string, groupId: string): string
     `${name}${slot ? `-${slot}` : ''}.azurewebsites.net`
   const values: Record<string, string> = { name, host, scm: host.replace('.', '.scm.') }
   return patterns?.map((pattern) => fillIn(pattern, values))
+}
+
+/** The known members of one group of a target, without those named after a region that the emulator cannot know. */
+export function membersOf(cloud: Cloud, targetId: string, groupId: string): string[] {
+  const [, patterns = []] = Object.entries(kindOf(targetId)?.members ?? {}).find(([name]) => same(name, groupId)) ?? []
+  const values = { name: parseId(targetId)?.name ?? '', location: cloud.get(targetId)?.location ?? '' }
+  return patterns
+    .filter((pattern) => values.location || !pattern.includes('{location}'))
+    .map((pattern) => fillIn(pattern, values))
 }
 
 export function fillIn(pattern: string, values: Readonly<Record<string, string>>): string {
