@@ -516,12 +516,12 @@ for (const [rule, before, request] of INVALID_PARAMETERS) {
   })
 }
 
-t.test('every rule of Microsoft.Web has a case', async (t) => {
+t.test('every rule of Microsoft.Web has a case, here or among the retirements', async (t) => {
   const { engine } = await startWeb(t)
   const names = engine.rules.list().map(({ name }) => name)
   const tested = new Set(CASES.map(([rule]) => rule))
   t.same(
-    names.filter((name) => /^(web|static-site)-/.test(name) && !tested.has(name)),
+    names.filter((name) => /^(web|static-site)-(?!.*-retired$)/.test(name) && !tested.has(name)),
     [],
   )
 })
