@@ -1,7 +1,7 @@
 import { type Resource, type Sku, same, Tiers } from '../../arm/door.ts'
 
 /** A pricing tier of plans, with what it allows. */
-interface Tier {
+export interface Tier {
   readonly computeMode: 'Shared' | 'Dedicated' | 'Dynamic'
   readonly siteMode?: string
   /** The `kind` that every plan of the tier has. */
