@@ -3,12 +3,17 @@ import http from 'node:http'
 import net from 'node:net'
 import { text } from 'node:stream/consumers'
 import tls from 'node:tls'
+import { BEFORE_ALL_RETIREMENTS } from '../../server/arm/calendar.ts'
 import { startEmulator } from '../../server/emulator/start.ts'
 
 /** An emulator that closes with the test, with the notices that it gave and its CAs. */
 export async function started(t, options = {}) {
   const notices = []
-  const emulator = await startEmulator({ onNotice: (line) => notices.push(line), ...options })
+  const emulator = await startEmulator({
+    date: BEFORE_ALL_RETIREMENTS,
+    onNotice: (line) => notices.push(line),
+    ...options,
+  })
   t.teardown(() => emulator.close())
   const port = Number(new URL(emulator.url).port)
   const pem = async (name) => (await send(dial(port), { path: `/_fauxzure/${name}` })).text
