@@ -3,11 +3,8 @@ export class Memories {
   private readonly byOwner = new Map<string, Map<string, unknown>>()
 
   of<Value>(ownerId: string, name: string, create: () => Value): Value {
-    const key = ownerId.toLowerCase()
-    const own = this.byOwner.get(key) ?? new Map<string, unknown>()
-    this.byOwner.set(key, own)
-    if (!own.has(name)) own.set(name, create())
-    return own.get(name) as Value
+    const own = this.byOwner.getOrInsertComputed(ownerId.toLowerCase(), () => new Map())
+    return own.getOrInsertComputed(name, create) as Value
   }
 
   /** By lower-cased IDs. */

@@ -62,6 +62,15 @@ export function valueAt(root: unknown, path: string): Json | undefined {
   return value
 }
 
+/** The values at a dotted path. A list on the way gives those of each of its items. */
+export function valuesAt(root: unknown, path: string): (Json | undefined)[] {
+  let values = [root as Json | undefined]
+  for (const key of keysOf(path)) {
+    values = values.flat().map((value) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined))
+  }
+  return values
+}
+
 /** The text at a dotted path, in data whose types nothing has checked. Empty for anything else. */
 export function textAt(root: unknown, path: string): string {
   const value = valueAt(root, path)

@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../../common/json.ts'
+import { type Json, valuesAt } from '../../common/json.ts'
 import { same } from '../ids.ts'
 import type { Write } from '../service.ts'
 
@@ -16,15 +16,6 @@ export type Condition = Readonly<Record<string, Expectation>> | ((write: Write<n
 
 export function isBlank(value: Json | undefined): boolean {
   return (value ?? '') === '' || (Array.isArray(value) && value.length === 0)
-}
-
-/** The values at a dotted path. A list on the way gives those of each of its items. */
-export function valuesAt(root: unknown, path: string): (Json | undefined)[] {
-  let values = [root as Json | undefined]
-  for (const key of path.split('.')) {
-    values = values.flat().map((value) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined))
-  }
-  return values
 }
 
 function meets(values: (Json | undefined)[], expected: Expectation): boolean {

@@ -1,12 +1,12 @@
 // What each kind of constraint finds wrong with a write.
 
-import { isObject, type Json, valueAt } from '../../common/json.ts'
+import { isObject, type Json, valueAt, valuesAt } from '../../common/json.ts'
 import { findRepeat } from '../../common/repeats.ts'
 import { same } from '../ids.ts'
 import { referencesOf } from '../references.ts'
 import { isElsewhere } from '../regions.ts'
 import type { Resource, Write } from '../service.ts'
-import { type Condition, holds, isBlank, resultOf, valuesAt } from './conditions.ts'
+import { type Condition, holds, isBlank, resultOf } from './conditions.ts'
 import type { Constraint, Facts, Kinds, Limit, Paths } from './constraint.ts'
 import type { Rule } from './rule.ts'
 

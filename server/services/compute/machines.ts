@@ -1,6 +1,7 @@
 import type { Call, Cloud, Removal, Resource, Service, Write } from '../../arm/door.ts'
 import { defineRules, defineType, lastSegment, parseId, same } from '../../arm/door.ts'
 import { type Answer, ok } from '../../common/http.ts'
+import { danglingMessage } from '../network/rules.ts'
 import { DISK, type DiskProperties, MACHINE } from './disks.ts'
 import { extensionsOf } from './extensions.ts'
 import type { AttachedDisk, MachineProfile } from './profiles.ts'
@@ -28,8 +29,7 @@ const rules = defineRules({}, MACHINE, {
     forbids: (write: Write<Machine>): Resource | undefined =>
       interfacesOf(write).find(({ location }) => location !== write.resource.location),
     code: 'InvalidResourceReference',
-    message:
-      'Resource {found} referenced by resource {id} was not found. Please make sure that the referenced resource exists, and that both resources are in the same region.',
+    message: danglingMessage('{found}', '{id}'),
   },
 })
 

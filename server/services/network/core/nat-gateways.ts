@@ -7,7 +7,6 @@ import { networkType } from '../network-type.ts'
 import { NETWORK } from '../rules.ts'
 import { networkIdOf, SUBNET, type SubnetProperties } from '../subnets.ts'
 import type { PrefixProperties } from './public-ip-prefixes.ts'
-import { zoneRules } from './zones.ts'
 
 interface NatProperties {
   publicIpAddresses?: Link[]
@@ -90,7 +89,6 @@ export const natGateways: Service = {
       constraints: [{ sameRegion: ADDRESS_LINKS }],
       present: listsReferrers({ subnets: SUBNET }),
     }),
-    ...zoneRules(NAT_GATEWAY),
     extendType<SubnetProperties>({
       type: SUBNET,
       lookupKeys: ({ id, properties: { natGateway } }: Resource<SubnetProperties>): string[] =>

@@ -16,7 +16,6 @@ import {
 import { NETWORK } from '../rules.ts'
 import type { CustomPrefixProperties } from './custom-ip-prefixes.ts'
 import { FRONTEND } from './load-balancers/model.ts'
-import { zoneRules } from './zones.ts'
 
 export interface PrefixProperties {
   ipPrefix?: string | undefined
@@ -123,6 +122,5 @@ export const publicIpPrefixes: Service = {
         properties.loadBalancerFrontendIpConfiguration = backReferences(cloud, id, FRONTEND)?.[0]
       },
     }),
-    ...zoneRules(PUBLIC_IP_PREFIX),
   ],
 }

@@ -14,7 +14,6 @@ import { NETWORK } from '../rules.ts'
 import { REGION } from './availability.ts'
 import { attaches, checkAttachments, holderOf, publicIpAttachmentRules } from './public-ip-attachments.ts'
 import { addressFromPrefix } from './public-ip-prefixes.ts'
-import { zoneRules } from './zones.ts'
 
 type PublicIp = Resource<PublicIpProperties>
 
@@ -168,7 +167,6 @@ export const publicIps: Service = {
         if (holder) properties[field] = { id: holder.id }
       },
     }),
-    ...zoneRules(PUBLIC_IP),
   ],
   routes: { [`GET ${REGION}/CheckDnsNameAvailability`]: checkDnsName },
 }

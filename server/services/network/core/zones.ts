@@ -1,4 +1,4 @@
-import type { RegisteredBehaviour, Service, Write } from '../../../arm/door.ts'
+import type { Service, Write } from '../../../arm/door.ts'
 import { defineRules, extendType, findRegion } from '../../../arm/door.ts'
 import { NETWORK } from '../rules.ts'
 
@@ -25,13 +25,12 @@ const rules = defineRules(NETWORK, TYPES, {
   },
 })
 
+/** A write that leaves `zones` out keeps them, and so changes nothing. */
 function keepZones({ resource, previous }: Write): void {
   if (previous?.zones) resource.zones ??= previous.zones
 }
 
-/** For each of the types above: a write that leaves `zones` out keeps them, and so changes nothing. */
-export function zoneRules(type: string): RegisteredBehaviour[] {
-  return [extendType({ type, shape: keepZones })]
+export const zones: Service = {
+  rules: [rules],
+  types: TYPES.map((type) => extendType({ type: `Microsoft.Network/${type}`, shape: keepZones })),
 }
-
-export const zones: Service = { rules: [rules] }

@@ -4,7 +4,6 @@ import { stableGuid } from '../../../common/digest.ts'
 import { type Answer, ok } from '../../../common/http.ts'
 import { fieldOf, valueAt } from '../../../common/json.ts'
 import { acceptWithEmptyList } from '../actions.ts'
-import { zoneRules } from '../core/zones.ts'
 import type { IpConfigurationProperties } from '../ip-configurations.ts'
 import type { Child } from '../links.ts'
 import { networkType } from '../network-type.ts'
@@ -150,7 +149,6 @@ export const bastion: Service = {
         },
       },
     }),
-    ...zoneRules(BASTION),
     networkType<IpConfigurationProperties>({
       type: IP_CONFIGURATION,
       ...IN_SUBNET,

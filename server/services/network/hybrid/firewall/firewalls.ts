@@ -2,7 +2,6 @@ import type { Call, Resource, Service, Write } from '../../../../arm/door.ts'
 import { azureDocs, defineRules, providerDocs, same } from '../../../../arm/door.ts'
 import type { Answer } from '../../../../common/http.ts'
 import { acceptWithoutResult } from '../../actions.ts'
-import { zoneRules } from '../../core/zones.ts'
 import { type IpConfigurationProperties, takesPrivateAddress } from '../../ip-configurations.ts'
 import type { Child, Link } from '../../links.ts'
 import { networkType } from '../../network-type.ts'
@@ -167,7 +166,6 @@ export const firewalls: Service = {
         'POST packetCapture': acceptWithoutResult,
       },
     }),
-    ...zoneRules(FIREWALL),
     networkType({
       type: FIREWALL_IP_CONFIGURATION,
       constraints: [{ sameRegion: IN_OWN_REGION }, { maxPerParent: MAX_PUBLIC_ADDRESSES }],
